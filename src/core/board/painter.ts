@@ -1,0 +1,76 @@
+import { rowsOf, type BitmapBlock } from '../bands.ts';
+import { bytesFor, lastWordMask, lowBits, mirrorBytes, orBits, wordsFor } from '../bits.ts';
+import { InputError } from '../errors.ts';
+import type { CellSink } from '../formats/format.ts';
+import type { Board } from './board.ts';
+
+/** Sets the live cells of a pattern, moved by an offset, on a board whose rows are packed. */
+export class Painter implements CellSink {
+  readonly measuring = false;
+  readonly #board: Board;
+  readonly #width: number;
+  readonly #right: number;
+  readonly #down: number;
+  #scratch = new Int32Array(0);
+  // The row painted last, since cells mostly arrive in reading order.
+  #y = NaN;
+  #words: Int32Array;
+  #at = 0;
+
+  constructor(board: Board, right: number, down: number) {
+    this.#board = board;
+    this.#width = board.plan.width;
+    this.#right = right;
+    this.#down = down;
+    this.#words = board.slabs[0].words;
+  }
+
+  extend(): void {}
+
+  run(x: number, y: number, length: number): void {
+    this.#moveTo(y);
+    const start = x + this.#right;
+    if (start < 0 || start + length > this.#width) throw changed();
+    for (let done = 0; done < length; done += 32) {
+      orBits(this.#words, this.#at, start + done, lowBits(Math.min(32, length - done)));
+    }
+  }
+
+  bitmap(y: number, bytes: Uint8Array, width: number): void {
+    if (this.#scratch.length !== wordsFor(width)) this.#scratch = new Int32Array(wordsFor(width));
+    const row = this.#scratch;
+    new Uint8Array(row.buffer).set(bytes.subarray(0, bytesFor(width)));
+    mirrorBytes(row);
+    row[row.length - 1] &= lastWordMask(width);
+    for (let word = 0; word < row.length; word++) {
+      if (row[word] !== 0) this.#paintWord(32 * word + this.#right, y, row[word]);
+    }
+  }
+
+  block(block: BitmapBlock): void {
+    for (const [y, row] of rowsOf(block)) this.bitmap(y, row, this.#width);
+  }
+
+  /** The word's dead cells may hang over either edge of the board. */
+  #paintWord(x: number, y: number, bits: number): void {
+    this.#moveTo(y);
+    const first = 31 - Math.clz32(bits & -bits);
+    if (x + first < 0 || x + 32 - Math.clz32(bits) > this.#width) throw changed();
+    orBits(this.#words, this.#at, x + first, bits >>> first);
+  }
+
+  #moveTo(y: number): void {
+    if (y === this.#y) return;
+    const row = y + this.#down;
+    if (row < 0 || row >= this.#board.plan.height) throw changed();
+    const slab = this.#board.slabOf(row);
+    this.#y = y;
+    this.#words = slab.words;
+    this.#at = slab.at(this.#board.current, row);
+  }
+}
+
+/** A pattern is measured before it is painted, so only a changed file can miss the board. */
+function changed(): InputError {
+  return new InputError('the file changed while it was being read');
+}

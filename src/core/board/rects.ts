@@ -1,0 +1,60 @@
+import { checkInteger, InputError } from '../errors.ts';
+import { formatSize, wrap, type Rect } from '../geometry.ts';
+import type { Board } from './board.ts';
+
+/** A rectangle takes a byte a cell, in one array. */
+const MOST_CELLS = 2 ** 31 - 1;
+
+/** A byte for each cell of a rectangle, row by row: 1 alive, 0 dead. */
+export function readRect(board: Board, rect: Rect): Uint8Array {
+  const cells = new Uint8Array(checkRect(rect));
+  visitRect(board, rect, (index, x, y) => {
+    cells[index] = Number(board.getCell(x, y));
+  });
+  return cells;
+}
+
+export function writeRect(board: Board, rect: Rect, cells: ArrayLike<number>): void {
+  const { plan } = board;
+  if (cells.length !== checkRect(rect)) {
+    throw new InputError(
+      `a ${formatSize(rect)} rectangle has ${rect.width * rect.height} cells, not ${cells.length}`,
+    );
+  }
+  const inside =
+    Math.min(rect.x, rect.y) >= 0 &&
+    rect.x + rect.width <= plan.width &&
+    rect.y + rect.height <= plan.height;
+  if (plan.edges === 'dead' ? !inside : rect.width > plan.width || rect.height > plan.height) {
+    throw new InputError(
+      `${formatSize(rect)} cells at column ${rect.x}, row ${rect.y} do not fit the ${formatSize(plan)} board`,
+    );
+  }
+  visitRect(board, rect, (index, x, y) => board.setCell(x, y, Boolean(cells[index])));
+}
+
+function checkRect({ x, y, width, height }: Rect): number {
+  checkInteger('a column', x, Number.MIN_SAFE_INTEGER);
+  checkInteger('a row', y, Number.MIN_SAFE_INTEGER);
+  checkInteger("a rectangle's width", width, 0);
+  checkInteger("a rectangle's height", height, 0);
+  return checkInteger("a rectangle's area", width * height, 0, MOST_CELLS);
+}
+
+/** Goes round a torus, and passes over what lies beyond dead edges. */
+function visitRect(
+  { plan }: Board,
+  rect: Rect,
+  visit: (index: number, x: number, y: number) => void,
+): void {
+  const wraps = plan.edges === 'wrap';
+  const left = wraps ? wrap(rect.x, plan.width) : rect.x;
+  for (let row = 0; row < rect.height; row++) {
+    const y = wraps ? wrap(rect.y + row, plan.height) : rect.y + row;
+    if (y < 0 || y >= plan.height) continue;
+    for (let column = 0, x = left; column < rect.width; column++, x++) {
+      if (wraps && x === plan.width) x = 0;
+      if (x >= 0 && x < plan.width) visit(row * rect.width + column, x, y);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import type { Edges, Rect, Size } from '../geometry.ts';
+import type { ByteBuffer } from './byte-buffer.ts';
+
+/** Takes a pattern's live cells, in the file's own coordinates and in any order. */
+export interface CellSink {
+  /** True if only the outermost live cells matter, so that a reader may leave out the rest. */
+  readonly measuring: boolean;
+  /** Says that the file spells out a box of at least this size, dead cells included. */
+  extend(width: number, height: number): void;
+  run(x: number, y: number, length: number): void;
+  /** Row `y`, from column 0, in the bitmap form. */
+  bitmap(y: number, bytes: Uint8Array, width: number): void;
+}
+
+/** What a file says besides its live cells. */
+export interface Facts {
+  /** The box that the file draws or declares, which may have dead margins. */
+  box?: Rect;
+  /** The board that the file names. */
+  board?: Size;
+  edges?: Edges;
+  /** The board cell at which the file's (0, 0) lies, on the file's own board. */
+  origin?: { readonly x: number; readonly y: number };
+  rule?: string;
+  generation?: number;
+  name?: string;
+  readonly comments: string[];
+  readonly warnings: string[];
+}
+
+/** Is fed a file piece by piece. It throws an InputError at the first fault. */
+export interface Reader {
+  /** The line being read, or 0 where a fault belongs to no line. */
+  readonly line: number;
+  /** True once the rest of the file does not matter. */
+  readonly finished: boolean;
+  push(bytes: Uint8Array): void;
+  end(): Facts;
+}
+
+/** A board that is being written. */
+export interface Heading extends Size {
+  readonly rule: string;
+  readonly edges: Edges;
+  readonly generation: number;
+}
+
+/** Is fed a board's rows from the top, in the bitmap form. */
+export interface Writer {
+  row(y: number, bytes: Uint8Array): void;
+  end?(): void;
+}
+
+export interface Format {
+  readonly name: string;
+  /** Without the dot. Files are written by the first. */
+  readonly extensions: readonly string[];
+  /** Whether a file that starts with these lines, trimmed and none blank, may be in this format. */
+  recognises(lines: readonly string[]): boolean;
+  reader(sink: CellSink): Reader;
+  /** Writes the header at once. */
+  readonly writer?: (out: ByteBuffer, heading: Heading) => Writer;
+  /** What a reader will assume, where the format has no room to say. */
+  readonly assumes?: { readonly rule: string; readonly edges: Edges };
+}

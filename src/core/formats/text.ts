@@ -1,0 +1,127 @@
+// What the readers of text formats share.
+
+import { InputError, printable, quote } from '../errors.ts';
+import { ByteBuffer } from './byte-buffer.ts';
+import type { Facts, Reader } from './format.ts';
+
+export const LF = 0x0a;
+export const CR = 0x0d;
+
+/** The longest header or comment line. Lines of cells may be any length. */
+export const MOST_HEADER_BYTES = 2 ** 20;
+const MOST_COMMENTS_KEPT = 1000;
+
+export function code(character: string): number {
+  return character.charCodeAt(0);
+}
+
+/** Spaces, tabs, line ends, and the Ctrl-Z with which DOS ended a file. */
+export function isBlank(byte: number): boolean {
+  return byte === 0x20 || (byte >= 0x09 && byte <= CR) || byte === 0x1a;
+}
+
+export function isDigit(byte: number): boolean {
+  return byte >= 0x30 && byte <= 0x39;
+}
+
+/** UTF-8 where that is valid, else Latin-1. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('latin1').decode(bytes);
+  }
+}
+
+/** The character that starts at `index`, quoted for a message. */
+export function quoteCharacter(bytes: Uint8Array, index: number): string {
+  const length = Math.max(1, Math.clz32(~(bytes[index] << 24)));
+  return quote(Array.from(decodeText(bytes.subarray(index, index + length)))[0] ?? '\ufeff');
+}
+
+export function addComment(facts: Facts, text: string): void {
+  if (facts.comments.length < MOST_COMMENTS_KEPT) facts.comments.push(cleanComment(text));
+}
+
+export function cleanComment(text: string): string {
+  return printable(text.slice(0, 1000).replaceAll('\t', ' ').trim());
+}
+
+/**
+ * Splits a file at LF, CRLF or CR. A header or comment line arrives whole, as text. A line of
+ * cells arrives in pieces, so it can be as long as it likes.
+ */
+export abstract class LineReader implements Reader {
+  line = 1;
+  finished = false;
+  protected readonly facts: Facts = { comments: [], warnings: [] };
+  readonly #header = new ByteBuffer();
+  #kind: 'blank' | 'header' | 'cells' = 'blank';
+  #indent = 0;
+  #afterCr = false;
+
+  /** Decides from a line's first byte that is not blank. */
+  protected abstract startsHeader(byte: number): boolean;
+  protected abstract header(text: string): void;
+  /** A piece of a line of cells. The first piece is preceded by `indent` blanks. */
+  protected abstract cells(bytes: Uint8Array, from: number, to: number, indent: number): void;
+  /** Ends a line that is no header. */
+  protected abstract endLine(blank: boolean): void;
+  protected abstract finish(): void;
+
+  push(bytes: Uint8Array): void {
+    let nextLf = -1;
+    let nextCr = -1;
+    const find = (byte: number, from: number): number => {
+      const index = bytes.indexOf(byte, from);
+      return index < 0 ? bytes.length : index;
+    };
+    for (let from = 0; from < bytes.length && !this.finished;) {
+      if (nextLf < from) nextLf = find(LF, from);
+      if (nextCr < from) nextCr = find(CR, from);
+      const to = Math.min(nextLf, nextCr);
+      if (to > from) {
+        this.#afterCr = false;
+        this.#piece(bytes, from, to);
+      }
+      if (to < bytes.length) {
+        if (!(this.#afterCr && to === nextLf)) this.#closeLine();
+        this.#afterCr = to === nextCr;
+      }
+      from = to + 1;
+    }
+  }
+
+  end(): Facts {
+    if (this.#kind !== 'blank') this.#closeLine();
+    this.line = Math.max(1, this.line - 1);
+    this.finish();
+    return this.facts;
+  }
+
+  #piece(bytes: Uint8Array, start: number, to: number): void {
+    let from = start;
+    if (this.#kind === 'blank') {
+      while (from < to && isBlank(bytes[from])) from++;
+      this.#indent += from - start;
+      if (from === to) return;
+      this.#kind = this.startsHeader(bytes[from]) ? 'header' : 'cells';
+    }
+    if (this.#kind === 'cells') {
+      this.cells(bytes, from, to, this.#indent);
+      this.#indent = 0;
+    } else if (this.#header.length + to - from > MOST_HEADER_BYTES) {
+      throw new InputError('a header or comment line is longer than the limit of 1 MiB');
+    } else {
+      this.#header.append(bytes.subarray(from, to));
+    }
+  }
+
+  #closeLine(): void {
+    if (this.#kind === 'header') this.header(decodeText(this.#header.take()).trim());
+    else this.endLine(this.#kind === 'blank');
+    this.#kind = 'blank';
+    this.#indent = 0;
+    this.line++;
+  }
+}

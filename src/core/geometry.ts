@@ -1,0 +1,38 @@
+import { checkChoice, checkInteger } from './errors.ts';
+
+/** What lies past the border: the opposite side (a torus), or dead cells. */
+export type Edges = 'wrap' | 'dead';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** `x` is the left column and `y` the top row. */
+export interface Rect extends Size {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Keeps every coordinate, and every offset into a row, inside a signed 32-bit integer. */
+export const MAX_SIDE = 1_000_000_000;
+
+export function checkSize(size: Size): Size {
+  return {
+    width: checkInteger('the width', size.width, 1, MAX_SIDE),
+    height: checkInteger('the height', size.height, 1, MAX_SIDE),
+  };
+}
+
+export function checkEdges(edges: string): Edges {
+  return checkChoice('the edges', edges, ['wrap', 'dead']);
+}
+
+export function formatSize({ width, height }: Size): string {
+  return `${width}x${height}`;
+}
+
+/** The index from 0 to `length - 1` that any integer lands on, going round a ring. */
+export function wrap(index: number, length: number): number {
+  return ((index % length) + length) % length;
+}

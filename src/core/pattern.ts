@@ -1,0 +1,64 @@
+import { InputError } from './errors.ts';
+import type { CellSink } from './formats/format.ts';
+import { formatSize, type Edges, type Rect, type Size } from './geometry.ts';
+
+/** A pattern that has been read and checked. Its size is that of the box its file draws. */
+export interface Pattern extends Size {
+  readonly format: string;
+  /** The board that the file names. A pattern for the infinite plane has none. */
+  readonly board: Size | undefined;
+  readonly rule: string | undefined;
+  readonly edges: Edges | undefined;
+  readonly generation: number;
+  readonly name: string | undefined;
+  readonly comments: readonly string[];
+  /** Oddities in the file that did not stop it from being read. */
+  readonly warnings: readonly string[];
+  /** @internal */
+  readonly cells: PatternCells;
+}
+
+/** @internal A pattern's cells, in the file's own coordinates. */
+export interface PatternCells {
+  readonly box: Rect;
+  readonly live: Rect | undefined;
+  /** Where the file's (0, 0) lies on its own board, if it says. */
+  readonly origin: Offset | undefined;
+  /** Streams the cells from their source again. */
+  paint(sink: CellSink): Promise<void>;
+}
+
+/** @internal */
+export interface Offset {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** @internal What to add to a pattern's coordinates to put it on a board, with every live cell. */
+export function placePattern(pattern: Pattern, board: Size): Offset {
+  const { box, live, origin } = pattern.cells;
+  if (!live) return { x: 0, y: 0 };
+  const fits = ({ x, y }: Offset): boolean =>
+    live.x + x >= 0 &&
+    live.y + y >= 0 &&
+    live.x + x + live.width <= board.width &&
+    live.y + y + live.height <= board.height;
+  const centre = ({ x, y, width, height }: Rect): Offset => ({
+    x: Math.floor(board.width / 2) - Math.floor(width / 2) - x,
+    y: Math.floor(board.height / 2) - Math.floor(height / 2) - y,
+  });
+
+  const ownBoard = pattern.board?.width === board.width && pattern.board.height === board.height;
+  if (ownBoard && origin && fits(origin)) return origin;
+  // Dead margins may be lost to a smaller board; live cells may not.
+  const offset = [centre(box), centre(live)].find(fits);
+  if (!offset) {
+    throw new InputError(
+      `the pattern needs a board of at least ${formatSize(live)}, not ${formatSize(board)}`,
+    );
+  }
+  if (ownBoard && origin) {
+    throw new InputError(`the pattern's position puts it outside its ${formatSize(board)} board`);
+  }
+  return offset;
+}

@@ -1,0 +1,75 @@
+// Users publish seeds, so this generator is a stored format: it must never change.
+// docs/soups.md specifies it.
+
+import { lastWordMask, wordsFor } from './bits.ts';
+import { checkInteger, InputError, quote } from './errors.ts';
+
+export interface Soup {
+  /** From 0 to 2^53 − 1. */
+  readonly seed: number;
+  /** The chance that a cell is alive, from 0 to 1. */
+  readonly density: number;
+}
+
+export const DEFAULT_DENSITY = 0.5;
+
+const WORD = 2 ** 32;
+const GOLDEN = 0x9e3779b9;
+
+export function checkSeed(seed: number): number {
+  return checkInteger('the seed', seed, 0);
+}
+
+export function checkDensity(density: number): number {
+  if (typeof density === 'number' && density >= 0 && density <= 1) return density;
+  throw new InputError(`the density must be from 0 to 1 (0% to 100%), not ${quote(density)}`);
+}
+
+/** Short enough to retype. */
+export function randomSeed(): number {
+  return Math.floor(Math.random() * WORD);
+}
+
+/** Writes row `y` of a soup as a packed row, starting at word `at`. */
+export function writeSoupRow(
+  { seed, density }: Soup,
+  y: number,
+  width: number,
+  words: Int32Array,
+  at: number,
+): void {
+  let inner = seed | 0;
+  let outer = (seed / WORD) | 0;
+  let carry = y;
+  for (let round = 0; round < 3; round++) {
+    inner = mix((inner + carry + GOLDEN) | 0);
+    outer = mix((outer + inner + GOLDEN) | 0);
+    carry = mix((carry + outer + GOLDEN) | 0);
+  }
+
+  const threshold = Math.round(density * WORD);
+  const allDigits = threshold | 0;
+  const certain = threshold === WORD ? -1 : 0;
+  const count = wordsFor(width);
+  for (let word = 0; word < count; word++) {
+    // Compares 32 random numbers with the threshold at once, top digit first.
+    let alive = certain;
+    let undecided = -1;
+    let counter = word << 5;
+    for (let digits = allDigits; digits !== 0 && undecided !== 0; digits <<= 1) {
+      const plane = mix(mix((Math.imul(counter++, GOLDEN) + inner) | 0) ^ outer);
+      const digit = digits >> 31;
+      alive |= undecided & digit & ~plane;
+      undecided &= ~(plane ^ digit);
+    }
+    words[at + word] = alive;
+  }
+  words[at + count - 1] &= lastWordMask(width);
+}
+
+/** MurmurHash3's 32-bit finaliser. */
+function mix(value: number): number {
+  const first = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const second = Math.imul(first ^ (first >>> 13), 0xc2b2ae35);
+  return second ^ (second >>> 16);
+}

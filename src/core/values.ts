@@ -1,0 +1,37 @@
+// Numbers and sizes as people type them.
+
+import { checkInteger, InputError, quote } from './errors.ts';
+import { MAX_SIDE, type Size } from './geometry.ts';
+import { checkDensity } from './soup.ts';
+
+/** `1000000`, `1_000_000` or `1e6`. */
+export function parseCount(name: string, text: string, least: number = 0, most?: number): number {
+  const digits = text.trim().replace(/(?<=\d)_(?=\d)/g, '');
+  const value = /^\d+(\.\d+)?(e\+?\d+)?$/i.test(digits) ? Number(digits) : NaN;
+  // Passing the text along puts it in the message as it was typed.
+  return checkInteger(name, Number.isSafeInteger(value) ? value : text, least, most);
+}
+
+/** `1024x768`, or `1024` for a square. */
+export function parseSize(text: string): Size {
+  const sides = text.split(/[x×]/i);
+  if (sides.length > 2 || !sides.every((side) => /^\s*\d[\d_.e+]*\s*$/i.test(side))) {
+    throw new InputError(`the size must look like 1024 or 1024x768, not ${quote(text)}`);
+  }
+  return {
+    width: parseCount('the width', sides[0], 1, MAX_SIDE),
+    height: parseCount('the height', sides.at(-1)!, 1, MAX_SIDE),
+  };
+}
+
+/** `0.37` or `37%`. */
+export function parseDensity(text: string): number {
+  const match = /^(\d+\.?\d*|\.\d+)(?:e([+-]?\d+))?\s*(%?)$/i.exec(text.trim());
+  if (!match) throw new InputError(`the density must look like 0.37 or 37%, not ${quote(text)}`);
+  // Moving the exponent, where dividing would round, makes 37% exactly the same number as 0.37.
+  return checkDensity(Number(`${match[1]}e${Number(match[2] ?? 0) - (match[3] ? 2 : 0)}`));
+}
+
+export function parseList<T>(text: string, parse: (item: string) => T): T[] {
+  return text.split(',').map((item) => parse(item.trim()));
+}
