@@ -1,0 +1,73 @@
+// Flags that several commands share.
+
+import { Option, type Command } from 'commander';
+import { checkChoice } from '../../core/errors.ts';
+import { checkEdges, type Edges, type Size } from '../../core/geometry.ts';
+import { formatRule, parseRule } from '../../core/rule.ts';
+import { parseCount, parseDensity, parseSize } from '../../core/values.ts';
+import { KERNEL_CHOICES, MAX_WORKERS, type KernelChoice } from '../engine/settings.ts';
+
+export interface BoardFlags {
+  readonly format?: string;
+  readonly size?: Size;
+  readonly density?: number;
+  readonly seed?: number;
+  readonly rule?: string;
+  readonly edges?: Edges;
+  readonly workers?: number;
+  readonly kernel?: KernelChoice;
+}
+
+export const FILE_HELP = 'a pattern file, or - for standard input (default: a random soup)';
+
+export function flag<T>(names: string, help: string, parse: (text: string) => T): Option {
+  return new Option(names, help).argParser(parse);
+}
+
+export function parseWorkers(text: string): number {
+  return parseCount('--workers', text, 1, MAX_WORKERS);
+}
+
+export function generationsFlag(help: string): Option {
+  return flag('-g, --generations <N>', help, (text) => parseCount('--generations', text));
+}
+
+export function ruleFlag(help: string): Option {
+  return flag('-r, --rule <R>', help, (text) => formatRule(parseRule(text)));
+}
+
+export function addBoardFlags(command: Command): Command {
+  const kernels = KERNEL_CHOICES.join(', ');
+  const flags = [
+    flag(
+      '-s, --size <WxH>',
+      "the board, or N for a square (default: the file's, or 4096)",
+      parseSize,
+    ),
+    flag(
+      '-d, --density <P>',
+      "a soup's share of live cells: 0.37 or 37% (default: 0.5)",
+      parseDensity,
+    ),
+    flag('--seed <N>', "a soup's seed, 0 to 2^53-1 (default: drawn at random)", (text) =>
+      parseCount('--seed', text),
+    ),
+    ruleFlag("any Life-like rule (default: the file's, or B3/S23)"),
+    flag(
+      '--edges <wrap|dead>',
+      "a torus, or dead cells outside (default: the file's, or wrap)",
+      checkEdges,
+    ),
+    new Option('--format <F>', "the file's format, where its content is ambiguous"),
+    flag('-w, --workers <N>', 'pool threads (default: by cores and board size)', parseWorkers),
+    flag('--kernel <K>', `${kernels} (default: auto)`, (text) =>
+      checkChoice('--kernel', text, KERNEL_CHOICES),
+    ),
+  ];
+  for (const option of flags) command.addOption(option.helpGroup('Board:'));
+  return command;
+}
+
+export function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  lifeband ${line}`).join('\n')}`;
+}

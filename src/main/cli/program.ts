@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { printable } from '../../core/errors.ts';
+import { addBench } from './commands/bench.ts';
+import { addRun } from './commands/run.ts';
+import { addVerify } from './commands/verify.ts';
+import { examples } from './options.ts';
+import { setQuiet } from './terminal.ts';
+
+/** Each of these only declares its command. What it needs in order to run loads when it does. */
+const COMMANDS = [addRun, addVerify, addBench];
+
+export function buildProgram(): Command {
+  const manifest = readFileSync(new URL('../../../package.json', import.meta.url), 'utf8');
+  const program = new Command('lifeband')
+    .description("Conway's Game of Life, and every Life-like rule, on huge boards.")
+    .version(JSON.parse(manifest).version)
+    .option('-q, --quiet', 'no progress and no notes')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(oneLine(text)) })
+    .exitOverride()
+    .hook('preAction', (self) => setQuiet(self.opts().quiet === true))
+    .addHelpText(
+      'after',
+      examples('run --size 16384 --seed 1 -g 1000', 'verify --size 1000x700 -g 200', 'help run'),
+    );
+  for (const add of COMMANDS) add(program);
+  return program;
+}
+
+function oneLine(complaint: string): string {
+  const text = printable(
+    complaint
+      .trim()
+      .replace(/^error: /, '')
+      .replaceAll('\n', ' '),
+  );
+  return `lifeband: ${text.replace(/\.$/, '')}${text.includes('Did you mean') ? '' : '; see --help'}\n`;
+}

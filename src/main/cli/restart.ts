@@ -1,0 +1,38 @@
+import { constants } from 'node:os';
+import { addressLimit } from '../engine/memory.ts';
+
+/** Without this flag, each WebAssembly memory reserves 10 GB of address space. */
+const FLAG = '--disable-wasm-trap-handler';
+const RESTARTED = 'LIFEBAND_RESTARTED';
+
+/**
+ * Under `ulimit -v`, runs the command again in a Node that can allocate WebAssembly memory there.
+ * Returns whether it did, in which case that process has done all the work.
+ */
+export async function restartIfConfined(): Promise<boolean> {
+  if (process.env[RESTARTED] !== undefined && process.channel) {
+    // A SIGKILL cannot be passed on, so the child watches for its parent's end.
+    process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+    process.channel.unref();
+    return false;
+  }
+  if (addressLimit() === undefined || !process.allowedNodeEnvironmentFlags.has(FLAG)) return false;
+
+  const { spawn } = await import('node:child_process');
+  const child = spawn(process.execPath, [...process.execArgv, FLAG, ...process.argv.slice(1)], {
+    stdio: ['inherit', 'inherit', 'inherit', 'ipc'],
+    // glibc would reserve another 64 MB for each thread.
+    env: { MALLOC_ARENA_MAX: '1', ...process.env, [RESTARTED]: '1' },
+  });
+  return new Promise((resolve) => {
+    child.on('error', () => resolve(false));
+    child.on('spawn', () => {
+      for (const signal of ['SIGINT', 'SIGTERM'] as const)
+        process.on(signal, () => child.kill(signal));
+    });
+    child.on('exit', (code, signal) => {
+      process.exitCode = code ?? 128 + constants.signals[signal!];
+      resolve(true);
+    });
+  });
+}

@@ -1,0 +1,45 @@
+import { formatSize } from '../../core/geometry.ts';
+import type { Summary } from '../summary.ts';
+import { formatCount, formatDuration, formatRate, plural } from './figures.ts';
+import { clearStatus, styled } from './terminal.ts';
+
+type Line = readonly [label: string, value: string];
+
+export function printSummary(
+  summary: Summary,
+  { json = false, stream = process.stdout, more = [] }: SummaryStyle = {},
+): void {
+  clearStatus();
+  if (json) {
+    stream.write(`${JSON.stringify(summary)}\n`);
+    return;
+  }
+  for (const [label, value] of [...linesOf(summary), ...more]) {
+    stream.write(`${styled('bold', label.padEnd(11), stream)} ${value}\n`);
+  }
+}
+
+interface SummaryStyle {
+  readonly json?: boolean;
+  readonly stream?: NodeJS.WriteStream;
+  readonly more?: readonly Line[];
+}
+
+function linesOf(summary: Summary): Line[] {
+  const { seed, initialDensity, seconds } = summary;
+  const shape = summary.edges === 'wrap' ? 'torus' : 'with dead edges';
+  const lines: Line[] = [['board', `${formatSize(summary)} ${shape}, ${summary.rule}`]];
+  if (seed !== null) lines.push(['soup', `seed ${seed}, density ${initialDensity}`]);
+  lines.push(
+    ['generation', formatCount(summary.generation)],
+    ['population', formatCount(summary.population)],
+    ['density', String(Number(summary.density.toPrecision(6)))],
+    ['hash', summary.hash],
+  );
+  if (seconds > 0) {
+    const rate = `${formatRate(summary.cellUpdatesPerSecond)} cell updates/s`;
+    const engine = `${summary.kernel} kernel, ${plural(summary.workers, 'worker')}`;
+    lines.push(['speed', `${rate} over ${formatDuration(seconds)} (${engine})`]);
+  }
+  return lines;
+}

@@ -1,0 +1,37 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Coordinator } from './coordinator.ts';
+
+export interface AdvanceOptions {
+  readonly signal?: AbortSignal;
+  /** Counts the population of each generation that is a multiple of `every`. */
+  readonly every?: number;
+  readonly onSample?: (generation: number, population: number) => void;
+  /** Called between batches, while the workers are idle. */
+  readonly afterBatch?: () => void | Promise<void>;
+}
+
+/** Without a pool nothing else yields to the event loop, where signals and timers wait. */
+const TURN_MILLISECONDS = 20;
+let lastTurn = 0;
+
+/** Steps to an absolute generation. An abort leaves the board whole, at an earlier one. */
+export async function advanceTo(
+  coordinator: Coordinator,
+  target: number,
+  { signal, every, onSample, afterBatch }: AdvanceOptions = {},
+): Promise<void> {
+  while (coordinator.generation < target) {
+    if (performance.now() - lastTurn > TURN_MILLISECONDS) {
+      await nextTurn();
+      lastTurn = performance.now();
+    }
+    signal?.throwIfAborted();
+    const start = coordinator.generation;
+    const populations = await coordinator.stepBatch(target - start, every);
+    if (every !== undefined) {
+      const first = start - (start % every) + every;
+      populations.forEach((population, index) => onSample?.(first + index * every, population));
+    }
+    await afterBatch?.();
+  }
+}

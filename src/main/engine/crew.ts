@@ -1,0 +1,62 @@
+import type { Piscina } from 'piscina';
+import { messageOf } from '../../core/errors.ts';
+import { runJob, type JobInput, type JobName, type JobResult } from '../../worker/jobs.ts';
+import type { Setup, Workplace } from '../../worker/workplace.ts';
+import { startPool } from './pool.ts';
+
+/** The threads that do a board's jobs: a piscina pool, or else the calling thread alone. */
+export class Crew {
+  pool: Piscina | undefined;
+  readonly #local: Workplace;
+  #failure: Error | undefined;
+  #busy = false;
+
+  constructor(local: Workplace) {
+    this.#local = local;
+  }
+
+  async startPool(setup: Setup): Promise<void> {
+    this.pool = await startPool('entry', setup.threads, setup, (error) => this.#fail(error));
+  }
+
+  /** Throws unless the board is whole and no thread is working on it. */
+  checkIdle(): void {
+    if (this.#failure) throw this.#failure;
+    if (this.#busy) throw new Error('the workers are using the board; await that call first');
+  }
+
+  /** Runs a job on every thread, and gives each one's result. */
+  async run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobResult<Name>[]> {
+    const pool = this.pool;
+    if (!pool) return [this.runHere(name, input)];
+
+    this.checkIdle();
+    this.#local.barrier.reset();
+    this.#busy = true;
+    const tasks = Array.from({ length: this.#local.threads }, () =>
+      pool.run({ name, input }).catch((error: unknown) => this.#fail(error)),
+    );
+    const results = await Promise.all(tasks);
+    this.#busy = false;
+    this.checkIdle();
+    return results;
+  }
+
+  /** Runs a job on the calling thread, for work too small to be worth a message. */
+  runHere<Name extends JobName>(name: Name, input: JobInput<Name>): JobResult<Name> {
+    this.checkIdle();
+    this.#local.barrier.reset();
+    return runJob(this.#local, { name, input });
+  }
+
+  async close(): Promise<void> {
+    this.#failure ??= new Error('the simulation is closed');
+    this.#local.barrier.break();
+    await this.pool?.destroy();
+  }
+
+  #fail(cause: unknown): void {
+    this.#failure ??= new Error(`a worker failed: ${messageOf(cause)}`, { cause });
+    this.#local.barrier.break();
+  }
+}

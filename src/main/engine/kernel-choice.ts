@@ -1,0 +1,80 @@
+import type { SharedMemory } from '../../core/board/board.ts';
+import { boardBytes, planBoard, slabBytes, type BoardPlan } from '../../core/board/plan.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
+import { formatSize } from '../../core/geometry.ts';
+import { SIMD_LANES } from '../../core/kernels/simd.ts';
+import type { KernelProgram } from '../../worker/kernels.ts';
+import { allocatePlain, allocateWasm, checkMemory } from './memory.ts';
+import type { KernelName, Settings } from './settings.ts';
+
+/** A kernel, and a board laid out for it. */
+export interface Equipment {
+  readonly plan: BoardPlan;
+  readonly program: KernelProgram;
+  readonly memories: readonly SharedMemory[];
+}
+
+interface KernelMaker {
+  readonly name: KernelName;
+  readonly leastWidth: number;
+  lanes(settings: Settings): number;
+  build(settings: Settings, plan: BoardPlan): Promise<KernelProgram>;
+  allocate(bytes: number): SharedMemory;
+}
+
+/** Fastest first: `auto` takes the first that works. */
+const MAKERS: readonly KernelMaker[] = [
+  {
+    name: 'simd',
+    leastWidth: SIMD_LANES,
+    lanes: () => SIMD_LANES,
+    async build({ rule }, plan) {
+      const { assembleSimd } = await import('./assemble.ts');
+      return { name: 'simd', module: assembleSimd(plan, rule) };
+    },
+    allocate: allocateWasm,
+  },
+  {
+    name: 'scalar',
+    leastWidth: 1,
+    lanes: () => 0,
+    build: async ({ rule }) => ({ name: 'scalar', rule }),
+    allocate: allocatePlain,
+  },
+];
+
+/** Builds the kernel that was asked for, or the best there is, and allocates its board. */
+export async function equip(settings: Settings): Promise<Equipment> {
+  const { kernel, width } = settings;
+  const makers = MAKERS.filter((maker) =>
+    kernel === 'auto' ? width >= maker.leastWidth : maker.name === kernel,
+  );
+  if (width < makers[0].leastWidth) {
+    throw new InputError(
+      `the ${kernel} kernel needs a width of at least ${makers[0].leastWidth}, not ${width}; use the scalar kernel`,
+    );
+  }
+
+  for (let index = 0; ; index++) {
+    const maker = makers[index];
+    try {
+      return await equipWith(maker, settings);
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      const cause = `the ${maker.name} kernel cannot run (${messageOf(error)})`;
+      if (index === makers.length - 1) throw new InputError(cause, { cause: error });
+      settings.onNote(`${cause}; using the slower ${makers[index + 1].name} kernel`);
+    }
+  }
+}
+
+async function equipWith(maker: KernelMaker, settings: Settings): Promise<Equipment> {
+  const what = `a ${formatSize(settings)} board`;
+  // The bare cells first, since even planning an absurd board would take a while.
+  checkMemory(what, (settings.width * settings.height) / 4);
+  const plan = planBoard(settings, settings.edges, maker.lanes(settings), settings.slabRows);
+  checkMemory(what, boardBytes(plan), settings.workers);
+  const program = await maker.build(settings, plan);
+  const memories = plan.slabs.map((rows) => maker.allocate(slabBytes(plan, rows)));
+  return { plan, program, memories };
+}

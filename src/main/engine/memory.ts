@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { freemem, totalmem } from 'node:os';
+import type { SharedMemory } from '../../core/board/board.ts';
+import { InputError } from '../../core/errors.ts';
+
+const WASM_PAGE = 65_536;
+const THREAD_BYTES = 10e6;
+/** A thread reserves much more address space than it uses. */
+const THREAD_ADDRESS_BYTES = 70e6;
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(5, Math.max(0, Math.floor(Math.log10(bytes) / 3)));
+  const unit = ['bytes', 'kB', 'MB', 'GB', 'TB', 'PB'][power];
+  return `${Number((bytes / 1000 ** power).toPrecision(3))} ${unit}`;
+}
+
+function procFigure(file: string, pattern: RegExp): number | undefined {
+  try {
+    const match = pattern.exec(readFileSync(`/proc/self/${file}`, 'latin1'));
+    return match ? Number(match[1]) : undefined;
+  } catch {
+    return undefined; // Not Linux.
+  }
+}
+
+/** The limit that `ulimit -v` sets, in bytes. */
+export function addressLimit(): number | undefined {
+  return procFigure('limits', /^Max address space\s+(\d+)/m);
+}
+
+function freeMemory(): number {
+  // macOS counts its file cache as used, so its free figure says little.
+  const machine = process.platform === 'darwin' ? totalmem() : freemem();
+  const container = process.constrainedMemory() || Infinity;
+  return Math.min(machine, container - process.memoryUsage.rss());
+}
+
+function freeAddressSpace(): number {
+  const limit = addressLimit();
+  if (limit === undefined) return Infinity;
+  return limit - 1024 * (procFigure('status', /^VmSize:\s+(\d+)/m) ?? 0);
+}
+
+/** Refuses, before anything is allocated, what would end in the system killing the process. */
+export function checkMemory(what: string, bytes: number, threads: number = 0): void {
+  if (bytes < 1e6 && threads === 0) return;
+  for (const [kind, needed, free] of [
+    ['memory', bytes + threads * THREAD_BYTES, freeMemory()],
+    ['memory under ulimit -v', bytes + threads * THREAD_ADDRESS_BYTES, freeAddressSpace()],
+  ] as const) {
+    if (needed <= free) continue;
+    const cure = bytes <= free ? 'use fewer workers' : 'choose a smaller size';
+    throw new InputError(
+      `${what} needs ${formatBytes(needed)} of ${kind}, and ${formatBytes(Math.max(0, free))} is available; ${cure}`,
+    );
+  }
+}
+
+export function allocatePlain(bytes: number): SharedMemory {
+  return { buffer: new SharedArrayBuffer(bytes) };
+}
+
+export function allocateWasm(bytes: number): SharedMemory {
+  const pages = Math.ceil(bytes / WASM_PAGE);
+  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+}
+
+let droppedBytes = 0;
+
+/**
+ * Shared memory is freed only by a garbage collection, and does not count toward starting one.
+ * Call this once the threads that saw it have ended and nothing here refers to it.
+ */
+export async function noteDropped(bytes: number): Promise<void> {
+  // Even the smallest WebAssembly memory takes gigabytes of address space.
+  droppedBytes += Math.max(bytes, 1e6);
+  if (droppedBytes < 32e6) return;
+  droppedBytes = 0;
+  // The caller's own frames must let go first.
+  await new Promise((resolve) => setImmediate(resolve));
+  collect ??= await exposeCollector();
+  collect();
+}
+
+let collect: (() => void) | undefined;
+
+async function exposeCollector(): Promise<() => void> {
+  const [v8, vm] = await Promise.all([import('node:v8'), import('node:vm')]);
+  v8.setFlagsFromString('--expose-gc');
+  return vm.runInNewContext('gc') as () => void;
+}

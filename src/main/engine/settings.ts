@@ -1,0 +1,63 @@
+import { availableParallelism } from 'node:os';
+import { checkChoice, checkInteger } from '../../core/errors.ts';
+import { checkEdges, checkSize, type Edges, type Size } from '../../core/geometry.ts';
+import { CONWAY, parseRule, type Rule } from '../../core/rule.ts';
+
+export const KERNEL_CHOICES = ['auto', 'scalar', 'simd'] as const;
+export type KernelChoice = (typeof KERNEL_CHOICES)[number];
+export type KernelName = Exclude<KernelChoice, 'auto'>;
+
+export const MAX_WORKERS = 1024;
+
+export interface SimulationOptions extends Size {
+  /** Any Life-like rule. Default: `B3/S23`. */
+  readonly rule?: string;
+  /** Default: `wrap`, a torus. */
+  readonly edges?: Edges;
+  /** Pool threads, up to one a row; 0 computes on the calling thread. Default: by cores and size. */
+  readonly workers?: number;
+  /** A named kernel that cannot run is an error. Default: `auto`, the fastest that can. */
+  readonly kernel?: KernelChoice;
+  /** Hears of things worth knowing, such as a fall back to a slower kernel. Default: a warning. */
+  readonly onNote?: (note: string) => void;
+  /** @internal Lets tests cross slab seams on tiny boards. */
+  readonly slabRows?: number;
+  /** @internal Lets tests take several generations a pass on tiny boards. */
+  readonly depth?: number;
+}
+
+/** Options, checked and with their defaults filled in. */
+export interface Settings extends Omit<SimulationOptions, 'rule'> {
+  readonly rule: Rule;
+  readonly edges: Edges;
+  readonly workers: number;
+  readonly kernel: KernelChoice;
+  readonly onNote: (note: string) => void;
+}
+
+/** With less than this, a thread spends more on starting and on the barrier than it saves. */
+const CELLS_PER_WORKER = 2 ** 21;
+
+export function checkSettings(options: SimulationOptions): Settings {
+  const size = checkSize(options);
+  const workers = checkInteger(
+    'the workers',
+    options.workers ?? defaultWorkers(size),
+    0,
+    MAX_WORKERS,
+  );
+  return {
+    ...options,
+    ...size,
+    rule: parseRule(options.rule ?? CONWAY),
+    edges: checkEdges(options.edges ?? 'wrap'),
+    workers: Math.min(workers, size.height),
+    kernel: checkChoice('the kernel', options.kernel ?? 'auto', KERNEL_CHOICES),
+    onNote: options.onNote ?? ((note) => process.emitWarning(note, 'LifebandWarning')),
+  };
+}
+
+export function defaultWorkers({ width, height }: Size): number {
+  const useful = Math.floor((width * height) / CELLS_PER_WORKER);
+  return useful < 2 ? 0 : Math.min(useful, availableParallelism(), MAX_WORKERS);
+}

@@ -1,0 +1,124 @@
+import {
+  accessSync,
+  closeSync,
+  constants,
+  openSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
+import { open, rename, type FileHandle } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { InputError, printable } from '../../core/errors.ts';
+import { codeOf, reasonOf } from './errors.ts';
+
+type Content = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
+
+const unfinished = new Set<string>();
+let written = 0;
+
+function removeUnfinished(): void {
+  for (const path of unfinished) rmSync(path, { force: true });
+}
+
+/** Refuses a path that could not be written, so that no work is done for nothing, and tidies it. */
+export function checkWritable(path: string): void {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a folder');
+    if (existing) accessSync(path, constants.W_OK);
+    if (existing && !existing.isFile()) return;
+    removeLeftovers(path);
+    // Permissions do not tell of every read-only place, so try it.
+    const temporary = temporaryFor(resolve(path));
+    closeSync(openSync(temporary, 'wx'));
+    rmSync(temporary);
+  } catch (error) {
+    const reason = codeOf(error) === 'ENOENT' ? 'its folder does not exist' : reasonOf(error);
+    throw new InputError(`cannot write ${printable(path)}: ${reason}`, { cause: error });
+  }
+}
+
+/** Writes a temporary file, syncs it and renames it, so that `path` is always whole: old or new. */
+export async function writeAtomically(path: string, content: Content): Promise<void> {
+  try {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe cannot be replaced.
+    if (existing && !existing.isFile())
+      await withFile(path, 'w', (file) => writeAll(file, content));
+    else await replace(resolve(path), content, existing?.mode);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
+    throw new Error(`cannot write ${printable(path)}: ${reasonOf(error)}`, { cause: error });
+  }
+}
+
+async function replace(target: string, content: Content, mode?: number): Promise<void> {
+  const temporary = temporaryFor(target);
+  if (unfinished.size === 0) process.on('exit', removeUnfinished);
+  unfinished.add(temporary);
+  try {
+    await withFile(temporary, 'wx', async (file) => {
+      if (mode !== undefined) await file.chmod(mode);
+      await writeAll(file, content);
+      await file.sync();
+    });
+    await rename(temporary, target);
+    // Makes the rename itself last. Some systems cannot sync a folder.
+    await withFile(dirname(target), 'r', (folder) => folder.sync()).catch(() => {});
+  } finally {
+    rmSync(temporary, { force: true });
+    unfinished.delete(temporary);
+    if (unfinished.size === 0) process.off('exit', removeUnfinished);
+  }
+}
+
+/** Removes what killed processes left of their attempts to write `path`. */
+function removeLeftovers(path: string): void {
+  const target = resolve(path);
+  const prefix = temporaryPrefix(target);
+  try {
+    for (const name of readdirSync(dirname(target))) {
+      const leftover = join(dirname(target), name);
+      const isOurs = name.startsWith(prefix) && /^\d+-\d+\.tmp$/.test(name.slice(prefix.length));
+      if (isOurs && !unfinished.has(leftover)) rmSync(leftover, { force: true });
+    }
+  } catch {
+    // Tidying is a courtesy. Any real trouble with the folder shows when it is written to.
+  }
+}
+
+/** Follows a symbolic link, so that the file is replaced and the link kept. */
+function resolve(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+function temporaryPrefix(target: string): string {
+  return `.${basename(target).slice(-60)}.lifeband-`;
+}
+
+function temporaryFor(target: string): string {
+  return join(dirname(target), `${temporaryPrefix(target)}${process.pid}-${written++}.tmp`);
+}
+
+async function withFile(
+  path: string,
+  flags: string,
+  use: (file: FileHandle) => Promise<void>,
+): Promise<void> {
+  const file = await open(path, flags);
+  try {
+    await use(file);
+  } finally {
+    await file.close();
+  }
+}
+
+async function writeAll(file: FileHandle, content: Content): Promise<void> {
+  for await (const chunk of content) await file.writeFile(chunk);
+}

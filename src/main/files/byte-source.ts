@@ -1,0 +1,131 @@
+// Where a pattern's bytes come from, and the wrappings that come off before a reader sees them.
+
+import { open, stat } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { InputError } from '../../core/errors.ts';
+import { codeOf } from './errors.ts';
+import { Spool } from './spool.ts';
+
+/** A chunk may be overwritten as soon as the next is asked for. */
+export type Chunks = AsyncIterable<Uint8Array>;
+
+/** Gives the same bytes from the start each time it is called. */
+export type ByteSource = () => Chunks;
+
+const CHUNK_BYTES = 2 ** 18;
+/** A file up to this size is read once and kept, so that it may then change or vanish. */
+const KEPT_FILE_BYTES = 2 ** 22;
+
+export async function fileSource(path: string): Promise<ByteSource> {
+  const before = await stat(path);
+  if (!before.isFile() || before.size <= KEPT_FILE_BYTES) return replayable(readChunks(path));
+  return async function* () {
+    const now = await stat(path);
+    if (now.size !== before.size || now.mtimeMs !== before.mtimeMs) {
+      throw new InputError('the file changed while it was being read');
+    }
+    yield* readChunks(path);
+  };
+}
+
+export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (;;) {
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, null);
+      if (bytesRead === 0) return;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+/** Keeps what its first reader takes from a stream, for the readers that follow. */
+export function replayable(
+  stream: AsyncIterable<Uint8Array | string> | Iterable<Uint8Array>,
+): ByteSource {
+  let spool: Spool | undefined;
+  return async function* () {
+    if (spool) {
+      for (const chunk of spool.read()) {
+        yield chunk;
+        await nextTurn();
+      }
+      return;
+    }
+    spool = new Spool();
+    for await (const chunk of stream) {
+      const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+      spool.append(bytes);
+      yield bytes;
+    }
+  };
+}
+
+/** Looks at a stream's first `count` bytes, or more, without taking them from it. */
+export async function peek(
+  chunks: Chunks,
+  count: number,
+): Promise<{ head: Buffer; whole: boolean; all: Chunks }> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const pieces: Buffer[] = [];
+  let whole = false;
+  for (let length = 0; length < count && !whole;) {
+    const next = await iterator.next();
+    if (next.done) whole = true;
+    else length += pieces[pieces.push(Buffer.from(next.value)) - 1].length;
+  }
+  const head = Buffer.concat(pieces);
+  async function* all(): Chunks {
+    try {
+      yield head;
+      if (!whole) yield* { [Symbol.asyncIterator]: () => iterator };
+    } finally {
+      await iterator.return?.();
+    }
+  }
+  return { head, whole, all: all() };
+}
+
+/** Takes off gzip and a byte-order mark, and turns UTF-16 into UTF-8. */
+export async function* unwrap(source: Chunks): Chunks {
+  let { head, all } = await peek(source, 4);
+  if (head[0] === 0x1f && head[1] === 0x8b) ({ head, all } = await peek(gunzip(all), 4));
+
+  const encoding = unicodeEncoding(head);
+  if (encoding === undefined) return yield* all;
+  const decoder = new TextDecoder(encoding);
+  if (encoding !== 'utf-8') {
+    for await (const chunk of all) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+    return;
+  }
+  let markBytes = 3;
+  for await (const chunk of all) {
+    yield chunk.subarray(markBytes);
+    markBytes = 0;
+  }
+}
+
+/** The encoding that a byte-order mark names, or that the zero bytes of UTF-16 betray. */
+export function unicodeEncoding([a, b, c]: Uint8Array): string | undefined {
+  if (a === 0xef && b === 0xbb && c === 0xbf) return 'utf-8';
+  if ((a === 0xff && b === 0xfe) || (a > 0 && b === 0)) return 'utf-16le';
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b > 0)) return 'utf-16be';
+  return undefined;
+}
+
+async function* gunzip(chunks: Chunks): Chunks {
+  const [zlib, stream] = await Promise.all([import('node:zlib'), import('node:stream')]);
+  async function* copies(): Chunks {
+    for await (const chunk of chunks) yield Buffer.from(chunk);
+  }
+  try {
+    // A failure also ends the stream that is being read, which is where it is caught.
+    yield* stream.pipeline(copies(), zlib.createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+  } catch (error) {
+    if (!codeOf(error)?.startsWith('Z_')) throw error;
+    throw new InputError(`the gzip data is damaged or cut short (${(error as Error).message})`);
+  }
+}

@@ -1,0 +1,14 @@
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../../core/errors.ts';
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** The system's own words, such as "no space left on device", without Node's call and path. */
+export function reasonOf(error: unknown): string {
+  if (codeOf(error) === 'EISDIR') return 'it is a folder';
+  const { errno, syscall } = error as NodeJS.ErrnoException;
+  const known = errno !== undefined && syscall ? getSystemErrorMap().get(errno) : undefined;
+  return known?.[1] ?? messageOf(error);
+}

@@ -1,0 +1,133 @@
+import { InputError, printable } from '../../core/errors.ts';
+import { Extent } from '../../core/formats/extent.ts';
+import type { CellSink, Facts, Format, Reader } from '../../core/formats/format.ts';
+import { detectFormat, formatNamed } from '../../core/formats/formats.ts';
+import { formatSize, type Rect } from '../../core/geometry.ts';
+import type { Pattern } from '../../core/pattern.ts';
+import { checkMemory } from '../engine/memory.ts';
+import {
+  fileSource,
+  peek,
+  replayable,
+  unwrap,
+  type ByteSource,
+  type Chunks,
+} from './byte-source.ts';
+import { codeOf, reasonOf } from './errors.ts';
+
+export interface ReadOptions {
+  /** The format's name or extension. Default: told from the content. */
+  readonly format?: string;
+  /** What messages call the input. Its extension breaks ties between formats. */
+  readonly name?: string;
+}
+
+/** Enough to see past the comments to the cells. */
+const HEAD_BYTES = 2 ** 18;
+/** A file may hold this much, unzipped, and `BYTES_PER_CELL` for each cell of its box. */
+const SPARE_BYTES = 64 * 2 ** 20;
+const BYTES_PER_CELL = 32;
+
+/** Reads a pattern file, or a pipe by its path. */
+export async function loadPattern(path: string, options: ReadOptions = {}): Promise<Pattern> {
+  const name = options.name ?? path;
+  return measure(await naming(name, () => fileSource(path)), name, options);
+}
+
+/** Reads a pattern from its text, its bytes or a stream of them. */
+export function parsePattern(
+  content: string | Uint8Array | AsyncIterable<Uint8Array | string>,
+  options: ReadOptions = {},
+): Promise<Pattern> {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  const source = replayable(bytes instanceof Uint8Array ? [bytes] : bytes);
+  return measure(source, options.name ?? 'the pattern', options);
+}
+
+/** The first of two passes, which checks everything and allocates nothing. Painting is the second. */
+function measure(source: ByteSource, name: string, options: ReadOptions): Promise<Pattern> {
+  const chosen = options.format === undefined ? undefined : formatNamed(options.format);
+  return naming(name, async () => {
+    const { head, whole, all } = await peek(unwrap(source()), HEAD_BYTES);
+    const detected = detectFormat(head.toString('latin1', 0, HEAD_BYTES), whole, name);
+    const format = chosen ?? detected;
+    const extent = new Extent();
+    const facts = await read(withinLimits(all, extent), format.reader(extent));
+    const paint = async (sink: CellSink): Promise<void> => {
+      await naming(name, () => read(unwrap(source()), format.reader(sink)));
+    };
+    return describe(format, facts, extent.live, paint);
+  });
+}
+
+function describe(
+  format: Format,
+  facts: Facts,
+  live: Rect | undefined,
+  paint: (sink: CellSink) => Promise<void>,
+): Pattern {
+  const box = facts.box ?? live ?? { x: 0, y: 0, width: 0, height: 0 };
+  return {
+    width: box.width,
+    height: box.height,
+    format: format.name,
+    board: facts.board,
+    rule: facts.rule,
+    edges: facts.edges,
+    generation: facts.generation ?? 0,
+    name: facts.name,
+    comments: facts.comments,
+    warnings: facts.warnings,
+    cells: { box, live, origin: facts.origin, paint },
+  };
+}
+
+async function read(chunks: Chunks, reader: Reader): Promise<Facts> {
+  const atLine = <T>(action: () => T): T => {
+    try {
+      return action();
+    } catch (error) {
+      throw error instanceof InputError ? Object.assign(error, { line: reader.line }) : error;
+    }
+  };
+  for await (const chunk of chunks) {
+    atLine(() => reader.push(chunk));
+    if (reader.finished) break;
+  }
+  return atLine(() => reader.end());
+}
+
+/** Ends a file that is endless, or that unzips to far more than its cells account for. */
+async function* withinLimits(chunks: Chunks, extent: Extent): Chunks {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    const { size } = extent;
+    const cells = size.width * size.height;
+    if (bytes > SPARE_BYTES + BYTES_PER_CELL * cells) {
+      throw new InputError(
+        `the file is too large for its cells: the limit is 64 MiB, unzipped, plus ${BYTES_PER_CELL} bytes a cell`,
+      );
+    }
+    if (bytes > SPARE_BYTES) checkMemory(`a board of ${formatSize(size)} or more`, cells / 4);
+    bytes += chunk.length;
+    yield chunk;
+  }
+}
+
+/** Puts the file's name, and the line if there is one, on whatever goes wrong in reading it. */
+export async function naming<T>(name: string, action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    throw located(name, error);
+  }
+}
+
+export function located(name: string, error: unknown): unknown {
+  if (error instanceof InputError) {
+    const { line } = error as { line?: number };
+    return new InputError(`${printable(name)}${line ? `, line ${line}` : ''}: ${error.message}`);
+  }
+  if (codeOf(error) === undefined) return error;
+  return new InputError(`cannot read ${printable(name)}: ${reasonOf(error)}`, { cause: error });
+}

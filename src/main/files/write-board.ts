@@ -1,0 +1,52 @@
+import { rowsOf } from '../../core/bands.ts';
+import { InputError, printable } from '../../core/errors.ts';
+import { ByteBuffer } from '../../core/formats/byte-buffer.ts';
+import type { Format, Heading } from '../../core/formats/format.ts';
+import { extensionOf, FORMATS } from '../../core/formats/formats.ts';
+import { formatRule } from '../../core/rule.ts';
+import type { Coordinator } from '../engine/coordinator.ts';
+import { writeAtomically } from './atomic-file.ts';
+import type { Chunks } from './byte-source.ts';
+
+const FLUSH_BYTES = 2 ** 20;
+
+export function outputFormat(path: string): Format {
+  const writable = FORMATS.filter((format) => format.writer);
+  const format = writable.find((each) => each.extensions.includes(extensionOf(path)));
+  if (format) return format;
+  const known = writable.map((each) => `.${each.extensions[0]}`).join(' ');
+  throw new InputError(`cannot write ${printable(path)}: its name must end in one of ${known}`);
+}
+
+/** Says what a format cannot record of a board, if anything. */
+export function lossIn(
+  { assumes }: Format,
+  board: Pick<Heading, 'rule' | 'edges'>,
+): string | undefined {
+  const lost = (['rule', 'edges'] as const).filter((key) => assumes && assumes[key] !== board[key]);
+  if (lost.length === 0) return undefined;
+  const flags = lost.map((key) => `--${key} ${board[key]}`).join(' ');
+  return `does not record the ${lost.join(' or the ')}; give ${flags} when you load it`;
+}
+
+export function headingOf({ settings, generation }: Coordinator): Heading {
+  const { width, height, rule, edges } = settings;
+  return { width, height, rule: formatRule(rule), edges, generation };
+}
+
+export async function* encodeBoard(coordinator: Coordinator, format: Format): Chunks {
+  const out = new ByteBuffer();
+  const writer = format.writer!(out, headingOf(coordinator));
+  for await (const block of coordinator.bitmapBlocks()) {
+    for (const [y, row] of rowsOf(block)) {
+      writer.row(y, row);
+      if (out.length >= FLUSH_BYTES) yield out.take();
+    }
+  }
+  writer.end?.();
+  yield out.take();
+}
+
+export async function writeBoard(coordinator: Coordinator, path: string): Promise<void> {
+  await writeAtomically(path, encodeBoard(coordinator, outputFormat(path)));
+}

@@ -1,0 +1,15 @@
+// Every export is a lasting promise.
+
+export { InputError } from '../core/errors.ts';
+export type { Edges, Rect, Size } from '../core/geometry.ts';
+export type { Pattern } from '../core/pattern.ts';
+export { GameOfLife, type GameOptions } from '../core/reference/game-of-life.ts';
+export { Grid } from '../core/reference/grid.ts';
+export type { Soup } from '../core/soup.ts';
+export { benchmark, type BenchmarkOptions, type BenchmarkResult } from './benchmark/benchmark.ts';
+export type { SimulationOptions } from './engine/settings.ts';
+export { loadGrid } from './files/load-grid.ts';
+export { loadPattern, parsePattern, type ReadOptions } from './files/read-pattern.ts';
+export { Simulation, type Progress, type StepOptions } from './simulation.ts';
+export type { Summary } from './summary.ts';
+export { verify, type Difference, type Verdict, type VerifyOptions } from './verify.ts';

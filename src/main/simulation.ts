@@ -1,0 +1,181 @@
+import { boardBytes } from '../core/board/plan.ts';
+import { readRect, writeRect } from '../core/board/rects.ts';
+import { checkInteger } from '../core/errors.ts';
+import type { Edges, Rect } from '../core/geometry.ts';
+import type { Pattern } from '../core/pattern.ts';
+import { Grid } from '../core/reference/grid.ts';
+import { formatRule } from '../core/rule.ts';
+import { checkDensity, checkSeed, DEFAULT_DENSITY, randomSeed, type Soup } from '../core/soup.ts';
+import { advanceTo } from './engine/advance.ts';
+import { Coordinator } from './engine/coordinator.ts';
+import { hashBoard } from './engine/hash.ts';
+import { noteDropped } from './engine/memory.ts';
+import { checkSettings, type KernelName, type SimulationOptions } from './engine/settings.ts';
+
+export interface Progress {
+  readonly generation: number;
+  /** Generations advanced so far by this call, out of `total`. */
+  readonly done: number;
+  readonly total: number;
+  /** Time spent stepping in this call. */
+  readonly seconds: number;
+}
+
+export interface StepOptions {
+  /** Stops within a moment, at a whole generation. The call then rejects with the reason. */
+  readonly signal?: AbortSignal;
+  /** Called many times a second, while cells may be read and set. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+/** A board and the threads that compute it. Asynchronous calls run in the order they were made. */
+export class Simulation {
+  readonly width: number;
+  readonly height: number;
+  /** In the form `B3/S23`. */
+  readonly rule: string;
+  readonly edges: Edges;
+  /** Pool threads; 0 if the calling thread computes. */
+  readonly workers: number;
+  readonly kernel: KernelName;
+  #coordinator: Coordinator | undefined;
+  #lastGeneration = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+  #closing: Promise<void> | undefined;
+
+  /** An empty board. */
+  static async create(options: SimulationOptions): Promise<Simulation> {
+    return new Simulation(await Coordinator.create(checkSettings(options)));
+  }
+
+  /** @internal */
+  private constructor(coordinator: Coordinator) {
+    const { settings } = coordinator;
+    this.#coordinator = coordinator;
+    this.width = settings.width;
+    this.height = settings.height;
+    this.rule = formatRule(settings.rule);
+    this.edges = settings.edges;
+    this.workers = settings.workers;
+    this.kernel = coordinator.kernel;
+  }
+
+  get generation(): number {
+    return this.#coordinator?.generation ?? this.#lastGeneration;
+  }
+
+  /** Replaces the board with a random soup, at generation 0. Returns what will repeat it. */
+  fillSoup({ seed = randomSeed(), density = DEFAULT_DENSITY }: Partial<Soup> = {}): Promise<Soup> {
+    return this.use(async (coordinator) => {
+      const soup = { seed: checkSeed(seed), density: checkDensity(density) };
+      await coordinator.fillSoup(soup);
+      return soup;
+    });
+  }
+
+  /** Replaces the board with a pattern, centred unless the board is the pattern's own. */
+  fillPattern(pattern: Pattern | Grid | string): Promise<void> {
+    const given = pattern instanceof Grid ? pattern.toString() : pattern;
+    return this.use(async (coordinator) => {
+      if (typeof given !== 'string') return coordinator.fillPattern(given);
+      const { parsePattern } = await import('./files/read-pattern.ts');
+      return coordinator.fillPattern(await parsePattern(given));
+    });
+  }
+
+  step(generations: number = 1, { signal, onProgress }: StepOptions = {}): Promise<void> {
+    return this.use((coordinator) => {
+      const { generation: start, seconds: before } = coordinator;
+      const total = checkInteger(
+        'the generations',
+        generations,
+        0,
+        Number.MAX_SAFE_INTEGER - start,
+      );
+      signal?.throwIfAborted();
+      return advanceTo(coordinator, start + total, {
+        signal,
+        afterBatch: () => {
+          const { generation, seconds } = coordinator;
+          onProgress?.({ generation, done: generation - start, total, seconds: seconds - before });
+        },
+      });
+    });
+  }
+
+  /** On a torus any integer wraps. Beyond dead edges, cells are dead and cannot be set. */
+  getCell(row: number, col: number): boolean {
+    return this.getRect({ x: col, y: row, width: 1, height: 1 })[0] === 1;
+  }
+
+  setCell(row: number, col: number, alive: boolean): void {
+    this.setRect({ x: col, y: row, width: 1, height: 1 }, [Number(alive)]);
+  }
+
+  /** A byte a cell, row by row: 1 alive, 0 dead. */
+  getRect(rect: Rect): Uint8Array {
+    return readRect(this.coordinator.view(), rect);
+  }
+
+  setRect(rect: Rect, cells: ArrayLike<number>): void {
+    writeRect(this.coordinator.edit(), rect, cells);
+  }
+
+  getPopulation(): Promise<number> {
+    return this.use((coordinator) => coordinator.population());
+  }
+
+  /** The SHA-256, in hex, of the board as a bare binary PBM. */
+  hash(): Promise<string> {
+    return this.use(hashBoard);
+  }
+
+  /** Writes the board in the format that the extension names. A failure harms no existing file. */
+  save(path: string): Promise<void> {
+    return this.use(async (coordinator) => {
+      const { writeBoard } = await import('./files/write-board.ts');
+      await writeBoard(coordinator, path);
+    });
+  }
+
+  /** An independent simulation with the same cells and generation. */
+  copy(options: Pick<SimulationOptions, 'workers' | 'kernel'> = {}): Promise<Simulation> {
+    return this.use(async (coordinator) => {
+      const copy = await Simulation.create({
+        ...coordinator.settings,
+        rule: this.rule,
+        ...options,
+      });
+      await copy.coordinator.fillFrom(coordinator);
+      return copy;
+    });
+  }
+
+  /** Ends the threads and frees the board. Calls still under way reject. */
+  close(): Promise<void> {
+    this.#closing ??= this.#release().then(noteDropped);
+    return this.#closing;
+  }
+
+  /** @internal */
+  get coordinator(): Coordinator {
+    if (!this.#coordinator) throw new Error('the simulation is closed');
+    return this.#coordinator;
+  }
+
+  /** @internal Has the board to itself, once earlier calls are done with it. */
+  use<T>(action: (coordinator: Coordinator) => Promise<T>): Promise<T> {
+    const result = this.#queue.then(() => action(this.coordinator));
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #release(): Promise<number> {
+    const { coordinator } = this;
+    this.#lastGeneration = coordinator.generation;
+    this.#coordinator = undefined;
+    await coordinator.crew.close();
+    await this.#queue;
+    return boardBytes(coordinator.board.plan);
+  }
+}

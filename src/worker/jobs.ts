@@ -1,0 +1,22 @@
+import { stepBands } from './band-loop.ts';
+import { changeLayout, count, exportBitmap, fillSoup } from './row-jobs.ts';
+import type { Workplace } from './workplace.ts';
+
+/** Everything that the coordinator can ask of its threads. Each runs on all of them at once. */
+const JOBS = { stepBands, fillSoup, count, changeLayout, exportBitmap };
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
+export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;
+
+export interface Job<Name extends JobName = JobName> {
+  readonly name: Name;
+  readonly input: JobInput<Name>;
+}
+
+export function runJob<Name extends JobName>(
+  workplace: Workplace,
+  job: Job<Name>,
+): JobResult<Name> {
+  return JOBS[job.name](workplace, job.input as never) as JobResult<Name>;
+}

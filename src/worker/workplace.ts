@@ -1,0 +1,48 @@
+import { bandOf } from '../core/bands.ts';
+import { Board, type BoardHandle } from '../core/board/board.ts';
+import type { Kernel } from '../core/kernels/kernel.ts';
+import { Barrier } from './barrier.ts';
+import { loadKernel, type KernelProgram } from './kernels.ts';
+
+/** What each thread is given once, when it starts. */
+export interface Setup {
+  readonly board: BoardHandle;
+  readonly program: KernelProgram;
+  readonly barrier: Int32Array;
+  readonly threads: number;
+}
+
+/** More bands than threads lets a fast core make up for a slow one. */
+const BANDS_PER_THREAD = 8;
+
+/** One thread's board, kernels and barrier. */
+export class Workplace {
+  readonly board: Board;
+  /** One for each slab. */
+  readonly kernels: Kernel[];
+  readonly barrier: Barrier;
+  readonly threads: number;
+
+  constructor(setup: Setup) {
+    this.board = new Board(setup.board);
+    this.kernels = this.board.slabs.map((slab) => loadKernel(setup.program, this.board.plan, slab));
+    this.barrier = new Barrier(setup.barrier);
+    this.threads = setup.threads;
+  }
+
+  /** How many bands to cut `rows` rows into, if a band should have at least `leastRows`. */
+  bandCount(rows: number, leastRows: number = 1): number {
+    if (this.threads === 1) return 1;
+    const perThread = Math.floor(rows / leastRows / this.threads);
+    return Math.min(rows, this.threads * Math.max(1, Math.min(BANDS_PER_THREAD, perThread)));
+  }
+
+  /** Does this thread's share of a job that visits each row of a range once. */
+  shareRows(from: number, to: number, work: (from: number, to: number) => void): void {
+    const bands = this.bandCount(to - from);
+    this.barrier.share(1, bands, (_, index) => {
+      const band = bandOf(to - from, bands, index);
+      work(from + band.from, from + band.to);
+    });
+  }
+}
