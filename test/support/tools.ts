@@ -1,0 +1,23 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+/** Whether to skip the tests that need a program. Under CI they run, and fail, without it. */
+export function lacks(program: string) {
+  const missing = spawnSync('sh', ['-c', 'command -v "$0"', program]).status !== 0;
+  if (missing && !process.env.CI) console.warn(`${program} is not installed; skipping its tests`);
+  return missing && !process.env.CI;
+}
+
+/** A folder that lasts for one test. Returns a function that makes paths in it. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'lifeband-test-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return (name = '') => join(folder, name);
+}
+
+export async function until(condition: () => unknown) {
+  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 5));
+}
