@@ -1,0 +1,65 @@
+import { stepping } from '../src/main/benchmark/contenders.ts';
+import { race, type Contender } from '../src/main/benchmark/race.ts';
+import { formatDuration, formatRate, tableRow } from '../src/main/cli/figures.ts';
+import { Simulation, type SimulationOptions } from '../src/main/index.ts';
+
+export interface BenchOptions {
+  readonly rounds: number;
+  /** The path of rokicki/lifealg's program. */
+  readonly lifealgo: string | undefined;
+}
+
+/** A peer that is not at hand is undefined, and is left out along with its ratios. */
+export type Field = Record<string, Contender | undefined>;
+
+const RUN_SECONDS = 0.3;
+const open: Simulation[] = [];
+
+/** A soup that stays open until the next comparison ends. */
+export async function soup(
+  side: number,
+  options: Partial<SimulationOptions> = {},
+): Promise<Simulation> {
+  const simulation = await Simulation.create({ width: side, height: side, ...options });
+  open.push(simulation);
+  await simulation.fillSoup({ seed: 1 });
+  return simulation;
+}
+
+export async function engine(
+  side: number,
+  options: Partial<SimulationOptions>,
+  every?: number,
+): Promise<Contender> {
+  return stepping(await soup(side, options), RUN_SECONDS, every);
+}
+
+/**
+ * Races a field, and prints each median and the ratios asked for, as "times as fast".
+ * Contenders whose work is one whole job are shown in seconds.
+ */
+export async function compare(
+  title: string,
+  field: Field,
+  ratios: readonly (readonly [string, string])[],
+  { rounds }: BenchOptions,
+): Promise<void> {
+  const names = Object.keys(field).filter((name) => field[name]);
+  const rates = await race(
+    names.map((name) => field[name]!),
+    rounds,
+  );
+  for (const simulation of open.splice(0)) await simulation.close();
+
+  const show = (rate: number): string =>
+    rate < 1e3 ? formatDuration(1 / rate) : `${formatRate(rate)}/s`;
+  const row = (...cells: string[]): boolean => process.stdout.write(tableRow(cells, [-62, 9, -24]));
+  console.log(`\n${title}`);
+  rates.forEach(({ median, min, max }, index) => {
+    row(`  ${names[index]}`, show(median), `(${show(min)} to ${show(max)})`);
+  });
+  for (const pair of ratios) {
+    const [a, b] = pair.map((name) => rates[names.indexOf(name)]?.median);
+    if (a && b) row(`  ${pair.join(' ÷ ')}`, `${(a / b).toFixed(2)}×`);
+  }
+}

@@ -1,0 +1,47 @@
+// What a run costs besides stepping.
+
+import { Simulation } from '../src/main/index.ts';
+import { compare, type BenchOptions } from './compare.ts';
+import { COMMAND, lifeband, run, wallTime } from './programs.ts';
+
+export async function overhead(options: BenchOptions): Promise<void> {
+  const field = {
+    'empty Node program': wallTime(process.execPath, ['-e', '']),
+    '64², 1000 generations': lifeband('run -s 64'),
+    '16384², no stepping': lifeband('run -s 16384 -g 0'),
+    '16384², no stepping, density 0.37': lifeband('run -s 16384 -g 0 -d 0.37'),
+    '32768², no stepping': lifeband('run -s 32768 -g 0'),
+  };
+  await compare('Whole commands', field, [], options);
+}
+
+/** Runs a command, and gives its peak resident memory in MB. */
+export async function peakMegabytes(line: string): Promise<number> {
+  const probe = `import { isMainThread } from 'node:worker_threads';
+    if (isMainThread) process.on('exit', () => console.error(process.resourceUsage().maxRSS));`;
+  const args = ['--import', `data:text/javascript,${encodeURIComponent(probe)}`, COMMAND];
+  const { stderr } = await run(process.execPath, [...args, '--quiet', ...line.split(' ')]);
+  return Math.round((Number(stderr) * 1024) / 1e6);
+}
+
+export async function memory(): Promise<void> {
+  console.log('\nPeak memory, two workers');
+  for (const side of [4096, 16384, 65536]) {
+    const peak = await peakMegabytes(`run -s ${side} -g 10 -w 2`);
+    console.log(
+      `  ${side}²: ${peak} MB, of which two bits a cell are ${Math.round(side ** 2 / 4e6)}`,
+    );
+  }
+
+  const resident: number[] = [];
+  for (let count = 1; count <= 200; count++) {
+    const simulation = await Simulation.create({ width: 8192 + count, height: 8192, workers: 2 });
+    await simulation.fillSoup();
+    await simulation.step();
+    await simulation.close();
+    if (count % 50 === 0) resident.push(Math.round(process.memoryUsage.rss() / 1e6));
+  }
+  console.log(
+    `  after each 50 simulations of about 8192², closed in turn: ${resident.join(', ')} MB`,
+  );
+}

@@ -1,0 +1,29 @@
+// npm run bench -- [suite ...] [--lifealgo PATH] [--rounds N]
+
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { checkChoice } from '../src/core/errors.ts';
+import { parseCount } from '../src/core/values.ts';
+import type { BenchOptions } from './compare.ts';
+import { memory, overhead } from './costs.ts';
+import { engines, peers, rules, sizes } from './throughput.ts';
+
+const SUITES: Record<string, (options: BenchOptions) => Promise<void>> = {
+  engines,
+  peers,
+  sizes,
+  rules,
+  overhead,
+  memory,
+};
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { lifealgo: { type: 'string' }, rounds: { type: 'string', default: '7' } },
+});
+const known = Object.keys(SUITES);
+const chosen = positionals.map((name) => checkChoice('a suite', name, known));
+const options = { lifealgo: values.lifealgo, rounds: parseCount('--rounds', values.rounds, 1) };
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+for (const name of chosen.length > 0 ? chosen : known) await SUITES[name](options);

@@ -1,0 +1,93 @@
+// Other programs as contenders.
+
+import { execFile, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import type { Contender } from '../src/main/benchmark/race.ts';
+import type { Simulation } from '../src/main/index.ts';
+
+export const run = promisify(execFile);
+
+/** This file runs from build/bench. */
+export const COMMAND = fileURLToPath(new URL('../../dist/main/cli/bin.js', import.meta.url));
+
+const folder = mkdtempSync(join(tmpdir(), 'lifeband-bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+
+export function scratch(name: string): string {
+  return join(folder, name);
+}
+
+export function installed(program: string): boolean {
+  return spawnSync(program, ['--version']).error === undefined;
+}
+
+/** A whole process, timed from start to exit. */
+export function wallTime(program: string, args: readonly string[], work: number = 1): Contender {
+  return async () => {
+    const start = performance.now();
+    await run(program, args, { maxBuffer: Infinity });
+    return { work, seconds: (performance.now() - start) / 1000 };
+  };
+}
+
+export function lifeband(line: string, work?: number): Contender {
+  return wallTime(process.execPath, [COMMAND, ...line.split(' ')], work);
+}
+
+/** Golly on a torus, less the time that it takes to load the soup. */
+export async function bgolly(start: Simulation): Promise<Contender | undefined> {
+  if (!installed('bgolly')) return undefined;
+  const { width, height } = start;
+  const generations = 50;
+  const file = scratch('soup.rle');
+  const rows = Array.from({ length: height }, (_, y) =>
+    Array.from(start.getRect({ x: 0, y, width, height: 1 }), (alive) => 'bo'[alive]).join(''),
+  );
+  writeFileSync(
+    file,
+    `x = ${width}, y = ${height}, rule = B3/S23:T${width},${height}\n${rows.join('$\n')}!\n`,
+  );
+  const upTo = (last: number): Contender =>
+    wallTime('bgolly', ['-q', '-q', '-m', String(last), file]);
+  return async () => {
+    const seconds = (await upTo(generations)()).seconds - (await upTo(0)()).seconds;
+    return { work: width * height * generations, seconds };
+  };
+}
+
+/** The `avx23` engine of rokicki/lifealg, by its own clock. Its speed does not depend on the cells. */
+export function avx23(
+  program: string | undefined,
+  side: number,
+  threads: number,
+): Contender | undefined {
+  if (program === undefined) return undefined;
+  const file = scratch('glider.rle');
+  writeFileSync(file, 'x = 3, y = 3\nbo$2bo$3o!\n');
+  const generations = String(Math.ceil(4e10 / side ** 2));
+  // -i spares it counting every generation, but gives wrong results together with -t.
+  const mode = threads === 1 ? ['-i', generations] : ['-t', String(threads)];
+  const args = [
+    '-w',
+    String(side),
+    '-h',
+    String(side),
+    '-m',
+    generations,
+    '-f',
+    file,
+    ...mode,
+    'avx23',
+  ];
+  return async () => {
+    const { stdout } = await run(program, args);
+    return {
+      work: side ** 2 * Number(generations),
+      seconds: Number(/ time (\S+)/.exec(stdout)![1]),
+    };
+  };
+}
