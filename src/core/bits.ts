@@ -43,14 +43,38 @@ export function orBits(words: Int32Array, at: number, x: number, bits: number): 
   if (spill !== 0) words[index + 1] |= spill;
 }
 
-/** Turns a packed row into a bitmap row in place, or back, by mirroring each byte. */
-export function mirrorBytes(row: Int32Array): void {
-  for (let index = 0; index < row.length; index++) {
-    const word = row[index];
-    const nibbles = ((word >>> 4) & 0x0f0f0f0f) | ((word & 0x0f0f0f0f) << 4);
-    const pairs = ((nibbles >>> 2) & 0x33333333) | ((nibbles & 0x33333333) << 2);
-    row[index] = ((pairs >>> 1) & 0x55555555) | ((pairs & 0x55555555) << 1);
+/** Turns a packed word into four bitmap bytes, in little-endian order, or back. */
+export function mirrorBytes(word: number): number {
+  const nibbles = ((word >>> 4) & 0x0f0f0f0f) | ((word & 0x0f0f0f0f) << 4);
+  const pairs = ((nibbles >>> 2) & 0x33333333) | ((nibbles & 0x33333333) << 2);
+  return ((pairs >>> 1) & 0x55555555) | ((pairs & 0x55555555) << 1);
+}
+
+/** Visits a bitmap row as packed words, passing over the empty ones and whatever pads the row. */
+export function forEachWord(
+  row: Uint8Array,
+  width: number,
+  visit: (x: number, bits: number) => void,
+): void {
+  const last = row.length - 1;
+  for (let x = 0, at = 0; x < width; x += 32, at += 4) {
+    const bytes =
+      row[at] |
+      (row[Math.min(last, at + 1)] << 8) |
+      (row[Math.min(last, at + 2)] << 16) |
+      (row[Math.min(last, at + 3)] << 24);
+    const bits = mirrorBytes(bytes) & lowBits(Math.min(32, width - x));
+    if (bits !== 0) visit(x, bits);
   }
+}
+
+export function lowestBit(word: number): number {
+  return 31 - Math.clz32(word & -word);
+}
+
+/** Visits the set bits of a word, from the lowest. */
+export function forEachBit(word: number, visit: (bit: number) => void): void {
+  for (let rest = word; rest !== 0; rest &= rest - 1) visit(lowestBit(rest));
 }
 
 /** Cell `x` of a bitmap row, as 0 or 1. */

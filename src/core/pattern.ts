@@ -1,6 +1,10 @@
+import { forEachBit } from './bits.ts';
 import { InputError } from './errors.ts';
 import type { CellSink } from './formats/format.ts';
 import { formatSize, type Edges, type Rect, type Size } from './geometry.ts';
+
+/** @internal */
+export const PLANE_MARGIN = 512;
 
 /** A pattern that has been read and checked. Its size is that of the box its file draws. */
 export interface Pattern extends Size {
@@ -20,6 +24,8 @@ export interface Pattern extends Size {
 
 /** @internal A pattern's cells, in the file's own coordinates. */
 export interface PatternCells {
+  /** What messages call the file. */
+  readonly source: string;
   readonly box: Rect;
   readonly live: Rect | undefined;
   /** Where the file's (0, 0) lies on its own board, if it says. */
@@ -36,7 +42,7 @@ export interface Offset {
 
 /** @internal What to add to a pattern's coordinates to put it on a board, with every live cell. */
 export function placePattern(pattern: Pattern, board: Size): Offset {
-  const { box, live, origin } = pattern.cells;
+  const { source, box, live, origin } = pattern.cells;
   if (!live) return { x: 0, y: 0 };
   const fits = ({ x, y }: Offset): boolean =>
     live.x + x >= 0 &&
@@ -54,11 +60,48 @@ export function placePattern(pattern: Pattern, board: Size): Offset {
   const offset = [centre(box), centre(live)].find(fits);
   if (!offset) {
     throw new InputError(
-      `the pattern needs a board of at least ${formatSize(live)}, not ${formatSize(board)}`,
+      `${source} needs a board of at least ${formatSize(live)}, not ${formatSize(board)}`,
     );
   }
   if (ownBoard && origin) {
-    throw new InputError(`the pattern's position puts it outside its ${formatSize(board)} board`);
+    throw new InputError(
+      `the position in ${source} puts cells outside its ${formatSize(board)} board; give a larger --size to centre them`,
+    );
   }
   return offset;
+}
+
+/** @internal A pattern for the infinite plane gets its own box, with a margin of dead cells. */
+export function boardFor(pattern: Pattern, margin: number = PLANE_MARGIN): Size {
+  return (
+    pattern.board ?? { width: pattern.width + 2 * margin, height: pattern.height + 2 * margin }
+  );
+}
+
+/** @internal */
+export function transposePattern(pattern: Pattern): Pattern {
+  const { box, live, origin } = pattern.cells;
+  const swapSize = ({ width, height }: Size): Size => ({ width: height, height: width });
+  const swapPlace = ({ x, y }: Offset): Offset => ({ x: y, y: x });
+  const swapRect = (rect: Rect): Rect => ({ ...swapPlace(rect), ...swapSize(rect) });
+  const swapSink = (sink: CellSink): CellSink => ({
+    measuring: sink.measuring,
+    extend: (width, height) => sink.extend(height, width),
+    run(x, y, length) {
+      for (let cell = 0; cell < length; cell++) sink.run(y, x + cell, 1);
+    },
+    word: (x, y, bits) => forEachBit(bits, (bit) => sink.run(y, x + bit, 1)),
+  });
+  return {
+    ...pattern,
+    ...swapSize(pattern),
+    board: pattern.board && swapSize(pattern.board),
+    cells: {
+      ...pattern.cells,
+      box: swapRect(box),
+      live: live && swapRect(live),
+      origin: origin && swapPlace(origin),
+      paint: (sink) => pattern.cells.paint(swapSink(sink)),
+    },
+  };
 }

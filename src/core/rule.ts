@@ -1,4 +1,5 @@
 import { InputError, quote } from './errors.ts';
+import { NAMED_RULES, OTHER_FAMILIES } from './rule-names.ts';
 
 /** A Life-like rule: the neighbour counts, ascending, at which a cell is born and survives. */
 export interface Rule {
@@ -16,14 +17,25 @@ const NOTATIONS = [
   /^s(?<survival>\d*)\/?$/,
 ];
 
+/** Reads any of the usual notations, or a well-known name. */
 export function parseRule(text: string): Rule {
   const compact = String(text).toLowerCase().replace(/\s+/g, '');
-  const lists = NOTATIONS.map((notation) => notation.exec(compact)?.groups).find(Boolean);
-  if (!lists) throw new InputError(`${quote(text)} is not a rule; write one like B3/S23`);
-  if (compact.includes('9')) {
+  const notation = NAMED_RULES.get(compact.replace(/[^a-z\d]/g, ''))?.toLowerCase() ?? compact;
+  const lists = NOTATIONS.map((form) => form.exec(notation)?.groups).find(Boolean);
+  if (!lists) throw new InputError(`${quote(String(text).trim())} ${whyNoRule(compact)}`);
+  if (notation.includes('9')) {
     throw new InputError(`the rule ${quote(text)} counts 9 neighbours, but a cell has 8`);
   }
   return { birth: countsIn(lists.birth), survival: countsIn(lists.survival) };
+}
+
+function whyNoRule(compact: string): string {
+  if (compact.includes(':'))
+    return 'names a board as well as a rule; give the size and edges separately';
+  const family = OTHER_FAMILIES.find(([form]) => form.test(compact.slice(0, 200)))?.[1];
+  return family
+    ? `is ${family}; only Life-like rules such as B3/S23 can be run`
+    : 'is not a Life-like rule; write one like B3/S23, or a name such as HighLife';
 }
 
 export function formatRule({ birth, survival }: Rule): string {

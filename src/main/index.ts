@@ -8,6 +8,7 @@ export { Grid } from '../core/reference/grid.ts';
 export type { Soup } from '../core/soup.ts';
 export { benchmark, type BenchmarkOptions, type BenchmarkResult } from './benchmark/benchmark.ts';
 export type { SimulationOptions } from './engine/settings.ts';
+export { bundledPatterns, type BundledPattern } from './files/bundled.ts';
 export { loadGrid } from './files/load-grid.ts';
 export { loadPattern, parsePattern, type ReadOptions } from './files/read-pattern.ts';
 export { Simulation, type Progress, type StepOptions } from './simulation.ts';

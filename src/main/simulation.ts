@@ -2,7 +2,7 @@ import { boardBytes } from '../core/board/plan.ts';
 import { readRect, writeRect } from '../core/board/rects.ts';
 import { checkInteger } from '../core/errors.ts';
 import type { Edges, Rect } from '../core/geometry.ts';
-import type { Pattern } from '../core/pattern.ts';
+import { boardFor, placePattern, type Pattern } from '../core/pattern.ts';
 import { Grid } from '../core/reference/grid.ts';
 import { formatRule } from '../core/rule.ts';
 import { checkDensity, checkSeed, DEFAULT_DENSITY, randomSeed, type Soup } from '../core/soup.ts';
@@ -46,6 +46,28 @@ export class Simulation {
   /** An empty board. */
   static async create(options: SimulationOptions): Promise<Simulation> {
     return new Simulation(await Coordinator.create(checkSettings(options)));
+  }
+
+  /**
+   * A pattern on the board, and under the rule and edges, that its file names, unless the options
+   * say otherwise. One that names no board gets 512 dead cells on each side.
+   */
+  static async fromPattern(
+    pattern: Pattern,
+    options: Partial<SimulationOptions> = {},
+  ): Promise<Simulation> {
+    const board = boardFor(pattern);
+    const { width = board.width, height = board.height } = options;
+    const { rule = pattern.rule, edges = pattern.edges } = options;
+    placePattern(pattern, { width, height });
+    const simulation = await Simulation.create({ ...options, width, height, rule, edges });
+    try {
+      await simulation.fillPattern(pattern);
+      return simulation;
+    } catch (error) {
+      await simulation.close();
+      throw error;
+    }
   }
 
   /** @internal */

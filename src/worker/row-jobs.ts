@@ -50,7 +50,7 @@ export function exportBitmap(workplace: Workplace, job: BitmapBlock): void {
   workplace.shareRows(job.from, job.to, (from, to) => {
     for (let y = from; y < to; y++) {
       board.readRow(y, row);
-      mirrorBytes(row);
+      for (let word = 0; word < row.length; word++) row[word] = mirrorBytes(row[word]);
       job.bitmap.set(bytes, (y - job.from) * rowBytes);
     }
   });

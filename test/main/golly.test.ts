@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { loadPattern, Simulation } from '../../src/main/index.ts';
 import { cropped, open, textOf } from '../support/boards.ts';
+import { bgolly } from '../support/golly.ts';
 import { lacks, scratch } from '../support/tools.ts';
 
 /** Decodes bgolly's RLE without the product's own reader. */
@@ -26,19 +27,17 @@ describe.skipIf(lacks('bgolly'))('bgolly', () => {
     const path = scratch();
     const simulation = await open({ width, height, rule, edges });
     await simulation.fillSoup({ seed: 9 });
-    const body = textOf(simulation)
-      .replaceAll('.', 'b')
-      .replaceAll('X', 'o')
-      .replaceAll('\n', '$\n');
-    const suffix = `${edges === 'wrap' ? 'T' : 'P'}${width},${height}`;
-    writeFileSync(
-      path('in.rle'),
-      `x = ${width}, y = ${height}, rule = ${rule}:${suffix}\n${body}!\n`,
-    );
-    execFileSync('bgolly', ['-q', '-q', '-m', '300', '-o', path('out.rle'), path('in.rle')], {
-      stdio: 'ignore',
-    });
+    await simulation.step(10);
+    await simulation.save(path('in.rle'));
+    bgolly(path('in.rle'), 310, path('out.rle'));
     await simulation.step(300);
     expect(cropped(textOf(simulation))).toBe(decode(readFileSync(path('out.rle'), 'utf8')));
+
+    // bgolly writes no position. On a torus that changes nothing but where the cells are.
+    const theirs = await Simulation.fromPattern(await loadPattern(path('out.rle')));
+    expect(theirs).toMatchObject({ width, height, rule, edges });
+    if (edges === 'wrap') await Promise.all([theirs.step(100), simulation.step(100)]);
+    expect(await theirs.getPopulation()).toBe(await simulation.getPopulation());
+    await theirs.close();
   });
 });

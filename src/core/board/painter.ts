@@ -1,5 +1,5 @@
 import { rowsOf, type BitmapBlock } from '../bands.ts';
-import { bytesFor, lastWordMask, lowBits, mirrorBytes, orBits, wordsFor } from '../bits.ts';
+import { forEachWord, lowBits, lowestBit, orBits } from '../bits.ts';
 import { InputError } from '../errors.ts';
 import type { CellSink } from '../formats/format.ts';
 import type { Board } from './board.ts';
@@ -11,7 +11,6 @@ export class Painter implements CellSink {
   readonly #width: number;
   readonly #right: number;
   readonly #down: number;
-  #scratch = new Int32Array(0);
   // The row painted last, since cells mostly arrive in reading order.
   #y = NaN;
   #words: Int32Array;
@@ -36,25 +35,16 @@ export class Painter implements CellSink {
     }
   }
 
-  bitmap(y: number, bytes: Uint8Array, width: number): void {
-    if (this.#scratch.length !== wordsFor(width)) this.#scratch = new Int32Array(wordsFor(width));
-    const row = this.#scratch;
-    new Uint8Array(row.buffer).set(bytes.subarray(0, bytesFor(width)));
-    mirrorBytes(row);
-    row[row.length - 1] &= lastWordMask(width);
-    for (let word = 0; word < row.length; word++) {
-      if (row[word] !== 0) this.#paintWord(32 * word + this.#right, y, row[word]);
-    }
-  }
-
   block(block: BitmapBlock): void {
-    for (const [y, row] of rowsOf(block)) this.bitmap(y, row, this.#width);
+    for (const [y, row] of rowsOf(block))
+      forEachWord(row, this.#width, (x, bits) => this.word(x, y, bits));
   }
 
   /** The word's dead cells may hang over either edge of the board. */
-  #paintWord(x: number, y: number, bits: number): void {
+  word(left: number, y: number, bits: number): void {
+    const x = left + this.#right;
     this.#moveTo(y);
-    const first = 31 - Math.clz32(bits & -bits);
+    const first = lowestBit(bits);
     if (x + first < 0 || x + 32 - Math.clz32(bits) > this.#width) throw changed();
     orBits(this.#words, this.#at, x + first, bits >>> first);
   }

@@ -2,6 +2,7 @@
 
 import { bitmapCell } from '../bits.ts';
 import { InputError } from '../errors.ts';
+import type { Rect } from '../geometry.ts';
 import type { ByteBuffer } from './byte-buffer.ts';
 import type { CellSink, Writer } from './format.ts';
 import { code, isBlank, LF, quoteCharacter } from './text.ts';
@@ -11,12 +12,16 @@ const ALIVE = 1;
 const OTHER = 2;
 
 export class RowScanner {
-  /** Cells so far in this row. */
-  column = 0;
+  /** The longest row, and one more than the last row's number. */
+  readonly box = { x: 0, y: 0, width: 0, height: 0 };
   readonly #sink: CellSink;
   readonly #states = new Uint8Array(256).fill(OTHER);
   readonly #advice: string;
+  #column = 0;
+  #rows = 0;
   #afterBlank = false;
+  /** A drawing may be indented as a whole, as when it is pasted from a page. */
+  #indent: number | undefined;
 
   /** The first character of each list is the usual one. */
   constructor(sink: CellSink, alive: string, dead: string) {
@@ -27,29 +32,40 @@ export class RowScanner {
   }
 
   /** Reads on along a row whose first cell is at (`left`, `y`). */
-  scan(bytes: Uint8Array, from: number, to: number, left: number, y: number): void {
-    const states = this.#states;
-    let column = this.column;
-    let run = 0;
-    for (let index = from; index < to; index++) {
-      const state = states[bytes[index]];
-      if (state === OTHER || this.#afterBlank) {
-        this.#passBlank(bytes, index, column);
-        continue;
+  scan(bytes: Uint8Array, from: number, to: number, indent: number, left: number, y: number): void {
+    if (this.#column === 0) {
+      if (indent !== (this.#indent ??= indent)) {
+        throw new InputError(`this row is not indented like the first; ${this.#advice}`);
       }
-      if (state === ALIVE) run++;
-      else if (run > 0) {
-        this.#sink.run(left + column - run, y, run);
-        run = 0;
-      }
-      column++;
+      this.#rows++;
     }
-    if (run > 0) this.#sink.run(left + column - run, y, run);
-    this.column = column;
+    const states = this.#states;
+    let column = this.#column;
+    for (let index = from; index < to;) {
+      // Gathering a word at a time avoids a branch on each cell, which a soup makes unpredictable.
+      const end = Math.min(to, index + 32);
+      const start = column;
+      let bits = 0;
+      for (; index < end; index++) {
+        const state = states[bytes[index]];
+        if (state === OTHER || this.#afterBlank) this.#passBlank(bytes, index, column);
+        else bits |= state << (column++ - start);
+      }
+      if (bits !== 0) this.#sink.word(left + start, y, bits);
+    }
+    this.#column = column;
+    this.box.width = Math.max(this.box.width, column);
+    this.box.height = y + 1;
+    this.#sink.extend(this.box.width, this.#rows);
+  }
+
+  drawnBox(): Rect {
+    if (this.#rows === 0) throw new InputError('the file is empty: it has no rows of cells');
+    return this.box;
   }
 
   endRow(): void {
-    this.column = 0;
+    this.#column = 0;
     this.#afterBlank = false;
   }
 

@@ -1,4 +1,4 @@
-import { bytesFor } from '../bits.ts';
+import { lowestBit } from '../bits.ts';
 import { InputError } from '../errors.ts';
 import { MAX_SIDE, type Rect, type Size } from '../geometry.ts';
 import type { CellSink } from './format.ts';
@@ -43,18 +43,9 @@ export class Extent implements CellSink {
     this.#checkLimit();
   }
 
-  bitmap(y: number, bytes: Uint8Array, width: number): void {
-    const end = bytesFor(width) - 1;
-    // The bits that pad a row may hold anything.
-    const byteAt = (at: number): number =>
-      at < end ? bytes[at] : bytes[at] & (0xff << (-width & 7));
-    let first = 0;
-    while (first <= end && byteAt(first) === 0) first++;
-    if (first > end) return;
-    let last = end;
-    while (byteAt(last) === 0) last--;
-    this.run(8 * first + Math.clz32(byteAt(first)) - 24, y, 1);
-    this.run(8 * last + Math.clz32(byteAt(last) & -byteAt(last)) - 24, y, 1);
+  word(x: number, y: number, bits: number): void {
+    const first = lowestBit(bits);
+    this.run(x + first, y, 32 - Math.clz32(bits) - first);
   }
 
   #checkLimit(): void {

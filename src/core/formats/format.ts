@@ -8,8 +8,8 @@ export interface CellSink {
   /** Says that the file spells out a box of at least this size, dead cells included. */
   extend(width: number, height: number): void;
   run(x: number, y: number, length: number): void;
-  /** Row `y`, from column 0, in the bitmap form. */
-  bitmap(y: number, bytes: Uint8Array, width: number): void;
+  /** Up to 32 cells from `x` on, the first in the lowest bit. At least one is alive. */
+  word(x: number, y: number, bits: number): void;
 }
 
 /** What a file says besides its live cells. */

@@ -1,6 +1,7 @@
 // What the readers of text formats share.
 
 import { InputError, printable, quote } from '../errors.ts';
+import type { Size } from '../geometry.ts';
 import { ByteBuffer } from './byte-buffer.ts';
 import type { Facts, Reader } from './format.ts';
 
@@ -24,10 +25,12 @@ export function isDigit(byte: number): boolean {
   return byte >= 0x30 && byte <= 0x39;
 }
 
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
 /** UTF-8 where that is valid, else Latin-1. */
 export function decodeText(bytes: Uint8Array): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return utf8.decode(bytes);
   } catch {
     return new TextDecoder('latin1').decode(bytes);
   }
@@ -37,6 +40,13 @@ export function decodeText(bytes: Uint8Array): string {
 export function quoteCharacter(bytes: Uint8Array, index: number): string {
   const length = Math.max(1, Math.clz32(~(bytes[index] << 24)));
   return quote(Array.from(decodeText(bytes.subarray(index, index + length)))[0] ?? '\ufeff');
+}
+
+/** For the formats in which the file is the whole board. */
+export function setWholeBoard(facts: Facts, board: Size): void {
+  facts.board = board;
+  facts.box = { x: 0, y: 0, ...board };
+  facts.origin = { x: 0, y: 0 };
 }
 
 export function addComment(facts: Facts, text: string): void {
@@ -62,12 +72,16 @@ export abstract class LineReader implements Reader {
 
   /** Decides from a line's first byte that is not blank. */
   protected abstract startsHeader(byte: number): boolean;
-  protected abstract header(text: string): void;
+  protected abstract header(text: string, untrimmed: string): void;
   /** A piece of a line of cells. The first piece is preceded by `indent` blanks. */
   protected abstract cells(bytes: Uint8Array, from: number, to: number, indent: number): void;
   /** Ends a line that is no header. */
   protected abstract endLine(blank: boolean): void;
   protected abstract finish(): void;
+
+  protected isIndent(byte: number): boolean {
+    return isBlank(byte);
+  }
 
   push(bytes: Uint8Array): void {
     let nextLf = -1;
@@ -102,7 +116,7 @@ export abstract class LineReader implements Reader {
   #piece(bytes: Uint8Array, start: number, to: number): void {
     let from = start;
     if (this.#kind === 'blank') {
-      while (from < to && isBlank(bytes[from])) from++;
+      while (from < to && this.isIndent(bytes[from])) from++;
       this.#indent += from - start;
       if (from === to) return;
       this.#kind = this.startsHeader(bytes[from]) ? 'header' : 'cells';
@@ -118,8 +132,10 @@ export abstract class LineReader implements Reader {
   }
 
   #closeLine(): void {
-    if (this.#kind === 'header') this.header(decodeText(this.#header.take()).trim());
-    else this.endLine(this.#kind === 'blank');
+    if (this.#kind === 'header') {
+      const text = decodeText(this.#header.take()).replaceAll('\x1a', '');
+      this.header(text.trim(), text);
+    } else this.endLine(this.#kind === 'blank');
     this.#kind = 'blank';
     this.#indent = 0;
     this.line++;

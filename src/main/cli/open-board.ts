@@ -1,44 +1,68 @@
-import { InputError } from '../../core/errors.ts';
-import { placePattern, type Pattern } from '../../core/pattern.ts';
-import { defaultWorkers } from '../engine/settings.ts';
+import { statSync } from 'node:fs';
+import { InputError, quote } from '../../core/errors.ts';
+import { formatSize, type Size } from '../../core/geometry.ts';
+import { boardFor, PLANE_MARGIN, type Pattern } from '../../core/pattern.ts';
+import { defaultWorkers, type SimulationOptions } from '../engine/settings.ts';
 import { Simulation } from '../simulation.ts';
 import type { BoardFlags } from './options.ts';
 import { printNote, printWarning } from './terminal.ts';
 
 const SOUP_SIZE = { width: 4096, height: 4096 };
 
-interface BoardNeeds {
+/** What a command means to do with its board. */
+export interface BoardNeeds {
+  readonly generations: number;
+  /** The dead cells around a pattern that names no board. */
+  readonly margin?: number;
   readonly alwaysPool?: boolean;
+  /** Throws, before anything is allocated, if the command cannot use a board of this size. */
+  readonly checkSize?: (size: Size) => void;
 }
 
 /** Creates and fills the board that a command line describes. */
 export async function openBoard(
   file: string | undefined,
   flags: BoardFlags,
-  { alwaysPool = false }: BoardNeeds = {},
-): Promise<Simulation> {
+  needs: BoardNeeds,
+): Promise<{ simulation: Simulation; pattern?: Pattern }> {
   checkFlagsApply(file, flags);
-  const pattern = file === undefined ? undefined : await readPattern(file, flags);
-  const size = flags.size ?? pattern?.board ?? SOUP_SIZE;
-  if (pattern) placePattern(pattern, size);
+  if (file === undefined) {
+    const simulation = await Simulation.create(optionsFor(flags.size ?? SOUP_SIZE, flags, needs));
+    await simulation.fillSoup(flags);
+    return { simulation };
+  }
 
-  const simulation = await Simulation.create({
-    ...size,
-    rule: flags.rule ?? pattern?.rule,
-    edges: flags.edges ?? pattern?.edges,
-    workers: flags.workers ?? (alwaysPool ? Math.max(2, defaultWorkers(size)) : undefined),
-    kernel: flags.kernel,
-    onNote: printNote,
-  });
-  if (pattern) await simulation.fillPattern(pattern);
-  else await simulation.fillSoup(flags);
-  return simulation;
+  const { pattern, bundled } = await readPattern(file, flags);
+  const { margin = PLANE_MARGIN, generations } = needs;
+  const size = flags.size ?? boardFor(pattern, margin);
+  const simulation = await Simulation.fromPattern(pattern, optionsFor(size, flags, needs));
+
+  // Only now, so that a refusal is the one thing said.
+  if (bundled) printNote(`there is no file ${quote(file)}, so this is the bundled pattern`);
+  for (const warning of pattern.warnings) printWarning(`${file}: ${warning}`);
+  if (!flags.size && !pattern.board) {
+    printNote(`the pattern names no board, so it is centred on one of ${formatSize(size)}`);
+    if (generations > margin) {
+      printWarning(
+        `in ${generations} generations something may cross the margin of ${margin} cells, and the result then differs from the infinite plane's; --size gives more room`,
+      );
+    }
+  }
+  return { simulation, pattern };
+}
+
+function optionsFor(size: Size, flags: BoardFlags, needs: BoardNeeds): SimulationOptions {
+  needs.checkSize?.(size);
+  const { rule, edges, kernel } = flags;
+  const workers =
+    flags.workers ?? (needs.alwaysPool ? Math.max(2, defaultWorkers(size)) : undefined);
+  return { ...size, rule, edges, workers, kernel, onNote: printNote };
 }
 
 function checkFlagsApply(file: string | undefined, flags: BoardFlags): void {
-  const stray = (file === undefined ? (['format'] as const) : (['seed', 'density'] as const)).find(
-    (name) => flags[name] !== undefined,
-  );
+  const misplaced =
+    file === undefined ? (['format', 'transpose'] as const) : (['seed', 'density'] as const);
+  const stray = misplaced.find((name) => flags[name] !== undefined);
   if (stray === undefined) return;
   throw new InputError(
     file === undefined
@@ -47,11 +71,29 @@ function checkFlagsApply(file: string | undefined, flags: BoardFlags): void {
   );
 }
 
-async function readPattern(file: string, { format }: BoardFlags): Promise<Pattern> {
+async function readPattern(
+  file: string,
+  { format, transpose }: BoardFlags,
+): Promise<{ pattern: Pattern; bundled?: boolean }> {
   const { loadPattern, parsePattern } = await import('../files/read-pattern.ts');
-  const pattern = await (file === '-'
-    ? parsePattern(process.stdin, { format, name: 'standard input' })
-    : loadPattern(file, { format }));
-  for (const warning of pattern.warnings) printWarning(`${file}: ${warning}`);
-  return pattern;
+  const options = { format, transpose };
+  if (file === '-') {
+    return { pattern: await parsePattern(process.stdin, { ...options, name: 'standard input' }) };
+  }
+  if (!isMissing(file)) return { pattern: await loadPattern(file, options) };
+
+  const { findBundled } = await import('../files/bundled.ts');
+  const bundled = findBundled(file);
+  if (bundled) return { pattern: await loadPattern(bundled.path, options), bundled: true };
+  throw new InputError(
+    `cannot read ${file}: no such file, and no such bundled pattern; "lifeband patterns" lists those`,
+  );
+}
+
+function isMissing(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false; // Reading it will say what is wrong.
+  }
 }

@@ -9,6 +9,7 @@ import { KERNEL_CHOICES, MAX_WORKERS, type KernelChoice } from '../engine/settin
 
 export interface BoardFlags {
   readonly format?: string;
+  readonly transpose?: boolean;
   readonly size?: Size;
   readonly density?: number;
   readonly seed?: number;
@@ -18,7 +19,7 @@ export interface BoardFlags {
   readonly kernel?: KernelChoice;
 }
 
-export const FILE_HELP = 'a pattern file, or - for standard input (default: a random soup)';
+export const FILE_HELP = "a pattern file, a bundled pattern's name, or - for standard input";
 
 export function flag<T>(names: string, help: string, parse: (text: string) => T): Option {
   return new Option(names, help).argParser(parse);
@@ -59,6 +60,7 @@ export function addBoardFlags(command: Command): Command {
       checkEdges,
     ),
     new Option('--format <F>', "the file's format, where its content is ambiguous"),
+    new Option('--transpose', "swap the file's rows and columns"),
     flag('-w, --workers <N>', 'pool threads (default: by cores and board size)', parseWorkers),
     flag('--kernel <K>', `${kernels} (default: auto)`, (text) =>
       checkChoice('--kernel', text, KERNEL_CHOICES),

@@ -2,13 +2,15 @@ import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { printable } from '../../core/errors.ts';
 import { addBench } from './commands/bench.ts';
+import { addPatterns } from './commands/patterns.ts';
+import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
 import { addVerify } from './commands/verify.ts';
 import { examples } from './options.ts';
 import { setQuiet } from './terminal.ts';
 
 /** Each of these only declares its command. What it needs in order to run loads when it does. */
-const COMMANDS = [addRun, addVerify, addBench];
+const COMMANDS = [addRun, addVerify, addBench, addPlay, addPatterns];
 
 export function buildProgram(): Command {
   const manifest = readFileSync(new URL('../../../package.json', import.meta.url), 'utf8');

@@ -3,7 +3,7 @@
 import { open, stat } from 'node:fs/promises';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { InputError } from '../../core/errors.ts';
-import { codeOf } from './errors.ts';
+import { gunzip } from './gzip.ts';
 import { Spool } from './spool.ts';
 
 /** A chunk may be overwritten as soon as the next is asked for. */
@@ -114,18 +114,4 @@ export function unicodeEncoding([a, b, c]: Uint8Array): string | undefined {
   if ((a === 0xff && b === 0xfe) || (a > 0 && b === 0)) return 'utf-16le';
   if ((a === 0xfe && b === 0xff) || (a === 0 && b > 0)) return 'utf-16be';
   return undefined;
-}
-
-async function* gunzip(chunks: Chunks): Chunks {
-  const [zlib, stream] = await Promise.all([import('node:zlib'), import('node:stream')]);
-  async function* copies(): Chunks {
-    for await (const chunk of chunks) yield Buffer.from(chunk);
-  }
-  try {
-    // A failure also ends the stream that is being read, which is where it is caught.
-    yield* stream.pipeline(copies(), zlib.createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
-  } catch (error) {
-    if (!codeOf(error)?.startsWith('Z_')) throw error;
-    throw new InputError(`the gzip data is damaged or cut short (${(error as Error).message})`);
-  }
 }

@@ -1,9 +1,9 @@
 import { InputError, printable } from '../../core/errors.ts';
 import { Extent } from '../../core/formats/extent.ts';
 import type { CellSink, Facts, Format, Reader } from '../../core/formats/format.ts';
-import { detectFormat, formatNamed } from '../../core/formats/formats.ts';
-import { formatSize, type Rect } from '../../core/geometry.ts';
-import type { Pattern } from '../../core/pattern.ts';
+import { checkFormat, detectFormat } from '../../core/formats/formats.ts';
+import { formatSize } from '../../core/geometry.ts';
+import { transposePattern, type Pattern, type PatternCells } from '../../core/pattern.ts';
 import { checkMemory } from '../engine/memory.ts';
 import {
   fileSource,
@@ -18,6 +18,8 @@ import { codeOf, reasonOf } from './errors.ts';
 export interface ReadOptions {
   /** The format's name or extension. Default: told from the content. */
   readonly format?: string;
+  /** Swaps the file's rows and columns. */
+  readonly transpose?: boolean;
   /** What messages call the input. Its extension breaks ties between formats. */
   readonly name?: string;
 }
@@ -35,7 +37,7 @@ export async function loadPattern(path: string, options: ReadOptions = {}): Prom
 }
 
 /** Reads a pattern from its text, its bytes or a stream of them. */
-export function parsePattern(
+export async function parsePattern(
   content: string | Uint8Array | AsyncIterable<Uint8Array | string>,
   options: ReadOptions = {},
 ): Promise<Pattern> {
@@ -45,28 +47,27 @@ export function parsePattern(
 }
 
 /** The first of two passes, which checks everything and allocates nothing. Painting is the second. */
-function measure(source: ByteSource, name: string, options: ReadOptions): Promise<Pattern> {
-  const chosen = options.format === undefined ? undefined : formatNamed(options.format);
+async function measure(source: ByteSource, name: string, options: ReadOptions): Promise<Pattern> {
+  const allowed = options.format === undefined ? undefined : checkFormat(options.format);
   return naming(name, async () => {
     const { head, whole, all } = await peek(unwrap(source()), HEAD_BYTES);
-    const detected = detectFormat(head.toString('latin1', 0, HEAD_BYTES), whole, name);
-    const format = chosen ?? detected;
+    const format = detectFormat(head.toString('latin1', 0, HEAD_BYTES), whole, name, allowed);
     const extent = new Extent();
     const facts = await read(withinLimits(all, extent), format.reader(extent));
     const paint = async (sink: CellSink): Promise<void> => {
       await naming(name, () => read(unwrap(source()), format.reader(sink)));
     };
-    return describe(format, facts, extent.live, paint);
+    const pattern = describe(format, facts, { source: printable(name), live: extent.live, paint });
+    return options.transpose ? transposePattern(pattern) : pattern;
   });
 }
 
 function describe(
   format: Format,
   facts: Facts,
-  live: Rect | undefined,
-  paint: (sink: CellSink) => Promise<void>,
+  cells: Pick<PatternCells, 'source' | 'live' | 'paint'>,
 ): Pattern {
-  const box = facts.box ?? live ?? { x: 0, y: 0, width: 0, height: 0 };
+  const box = facts.box ?? cells.live ?? { x: 0, y: 0, width: 0, height: 0 };
   return {
     width: box.width,
     height: box.height,
@@ -78,7 +79,7 @@ function describe(
     name: facts.name,
     comments: facts.comments,
     warnings: facts.warnings,
-    cells: { box, live, origin: facts.origin, paint },
+    cells: { ...cells, box, origin: facts.origin },
   };
 }
 

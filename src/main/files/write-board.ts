@@ -7,6 +7,7 @@ import { formatRule } from '../../core/rule.ts';
 import type { Coordinator } from '../engine/coordinator.ts';
 import { writeAtomically } from './atomic-file.ts';
 import type { Chunks } from './byte-source.ts';
+import { gzip } from './gzip.ts';
 
 const FLUSH_BYTES = 2 ** 20;
 
@@ -15,7 +16,9 @@ export function outputFormat(path: string): Format {
   const format = writable.find((each) => each.extensions.includes(extensionOf(path)));
   if (format) return format;
   const known = writable.map((each) => `.${each.extensions[0]}`).join(' ');
-  throw new InputError(`cannot write ${printable(path)}: its name must end in one of ${known}`);
+  throw new InputError(
+    `cannot write ${printable(path)}: its name must end in one of ${known}, with or without .gz`,
+  );
 }
 
 /** Says what a format cannot record of a board, if anything. */
@@ -48,5 +51,6 @@ export async function* encodeBoard(coordinator: Coordinator, format: Format): Ch
 }
 
 export async function writeBoard(coordinator: Coordinator, path: string): Promise<void> {
-  await writeAtomically(path, encodeBoard(coordinator, outputFormat(path)));
+  const chunks = encodeBoard(coordinator, outputFormat(path));
+  await writeAtomically(path, /\.gz$/i.test(path) ? gzip(chunks) : chunks);
 }

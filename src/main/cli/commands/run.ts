@@ -8,7 +8,7 @@ import {
 } from '../options.ts';
 import { progressBar } from '../progress.ts';
 import { printSummary } from '../summary-text.ts';
-import { printWarning } from '../terminal.ts';
+import { print, printWarning } from '../terminal.ts';
 
 interface RunFlags extends BoardFlags {
   readonly generations?: number;
@@ -20,7 +20,7 @@ export function addRun(program: Command): void {
   addBoardFlags(program.command('run'))
     .summary('advance a soup or a pattern, and report on it')
     .description('Advance a random soup or a pattern, and print its population, hash and speed.')
-    .argument('[FILE]', FILE_HELP)
+    .argument('[FILE]', `${FILE_HELP} (default: a random soup)`)
     .addOption(generationsFlag('how many to advance (default: 1000)'))
     .option(
       '-o, --output <FILE>',
@@ -39,21 +39,29 @@ async function run(file: string | undefined, flags: RunFlags): Promise<void> {
   const { openBoard } = await import('../open-board.ts');
   const { markOf, summarise } = await import('../../summary.ts');
   const { checkWritable } = await import('../../files/atomic-file.ts');
-  const { lossIn, outputFormat } = await import('../../files/write-board.ts');
-  const outputs = flags.output ?? [];
+  const { lossIn, outputFormat, encodeBoard } = await import('../../files/write-board.ts');
+  const outputs = (flags.output ?? []).filter((path) => path !== '-');
+  const piped = flags.output?.includes('-');
   for (const path of outputs) {
     outputFormat(path);
     checkWritable(path);
   }
-  const simulation = await openBoard(file, flags);
+  const generations = flags.generations ?? 1000;
+  const { simulation } = await openBoard(file, flags, { generations });
   for (const path of outputs) {
     const loss = lossIn(outputFormat(path), simulation);
     if (loss) printWarning(`${path} ${loss}`);
   }
   const start = markOf(simulation.coordinator);
-  await simulation.step(flags.generations ?? 1000, {
+  await simulation.step(generations, {
     onProgress: progressBar('cells', simulation.width * simulation.height),
   });
   for (const path of outputs) await simulation.save(path);
-  printSummary(await summarise(simulation.coordinator, start), flags);
+  if (piped)
+    for await (const chunk of encodeBoard(simulation.coordinator, outputFormat('.rle')))
+      await print(chunk);
+  printSummary(await summarise(simulation.coordinator, start), {
+    json: flags.json,
+    stream: piped ? process.stderr : process.stdout,
+  });
 }

@@ -25,7 +25,7 @@ export function addVerify(program: Command): void {
     .description(
       'Run the parallel engine beside a single-threaded one, and compare every cell of every generation. Exits with 1 on a difference.',
     )
-    .argument('[FILE]', FILE_HELP)
+    .argument('[FILE]', `${FILE_HELP} (default: a random soup)`)
     .addOption(generationsFlag(`how many to compare (default: ${DEFAULT_GENERATIONS})`))
     .addOption(
       flag('--against <scalar|reference>', 'the engine to trust (default: scalar)', (text) =>
@@ -48,7 +48,7 @@ async function verifyBoard(file: string | undefined, flags: VerifyFlags): Promis
   const { verify } = await import('../../verify.ts');
   const { against = 'scalar', generations = DEFAULT_GENERATIONS, json } = flags;
   // The pool is what is being checked, so even a small board gets one.
-  const simulation = await openBoard(file, flags, { alwaysPool: true });
+  const { simulation } = await openBoard(file, flags, { generations, alwaysPool: true });
   const onProgress = progressBar('cells', simulation.width * simulation.height);
   const verdict = await verify(simulation, generations, { against, onProgress });
 

@@ -1,0 +1,60 @@
+import { forEachBit, forEachWord } from '../bits.ts';
+import { InputError } from '../errors.ts';
+import type { ByteBuffer } from './byte-buffer.ts';
+import type { Writer } from './format.ts';
+import { code, isBlank, isDigit, LF, quoteCharacter } from './text.ts';
+
+const MINUS = code('-');
+/** Besides blanks: what people type between numbers, and what spreadsheets put there. */
+const SEPARATORS = new Set(Array.from(',;"', code));
+const MOST = 1e15;
+
+/** Reads signed whole numbers from a line that arrives in pieces. */
+export class IntegerScanner {
+  readonly #onNumber: (value: number) => void;
+  #sign = 0;
+  #value = -1;
+
+  constructor(onNumber: (value: number) => void) {
+    this.#onNumber = onNumber;
+  }
+
+  scan(bytes: Uint8Array, from: number, to: number): void {
+    for (let index = from; index < to; index++) {
+      const byte = bytes[index];
+      if (isDigit(byte)) {
+        this.#value = 10 * Math.max(0, this.#value) + byte - 0x30;
+        if (this.#value > MOST) throw new InputError('a number is larger than the limit of 10^15');
+      } else if (isBlank(byte) || SEPARATORS.has(byte)) {
+        this.endNumber();
+      } else if ((byte === MINUS || byte === code('+')) && this.#sign === 0 && this.#value < 0) {
+        this.#sign = byte === MINUS ? -1 : 1;
+      } else {
+        throw new InputError(`${quoteCharacter(bytes, index)} is not part of a whole number`);
+      }
+    }
+  }
+
+  endNumber(): void {
+    if (this.#value >= 0) this.#onNumber(this.#sign < 0 ? 0 - this.#value : this.#value);
+    else if (this.#sign !== 0) throw new InputError('a sign has no number after it');
+    this.#sign = 0;
+    this.#value = -1;
+  }
+}
+
+/** Writes a line `x y` for each live cell, counting from the cell (`left`, `top`). */
+export function pairWriter(out: ByteBuffer, left: number, top: number): Writer {
+  return {
+    row(y, bytes) {
+      forEachWord(bytes, 8 * bytes.length, (x, bits) => {
+        forEachBit(bits, (bit) => {
+          out.integer(x + bit - left);
+          out.byte(0x20);
+          out.integer(y - top);
+          out.byte(LF);
+        });
+      });
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { InputError, quote } from '../errors.ts';
+import { CONWAY } from '../rule.ts';
+import { RowScanner } from './cell-rows.ts';
+import type { CellSink, Facts, Format } from './format.ts';
+import { readRuleLine, setGollyOrigin } from './rule-line.ts';
+import { addComment, code, LineReader } from './text.ts';
+
+/** Blocks of `.` and `*`, each placed by a `#P x y` line. */
+export const life105: Format = {
+  name: 'life105',
+  extensions: ['lif', 'life'],
+  recognises: (lines) =>
+    lines.some((line) => /^#(Life\s*1\.05|P\b|D\b|N$|R\s)/i.test(line)) &&
+    lines.some((line) => /^[.*]+$/.test(line)) &&
+    !lines.some((line) => /^x\s*=/i.test(line)),
+  reader: (sink) => new Life105Reader(sink),
+};
+
+/** The `#` lines that Life 1.05 and 1.06 share. */
+export function readLifeComment(text: string, facts: Facts): void {
+  if (text === '#N') facts.rule = CONWAY;
+  else if (/^#R\s/i.test(text)) readRuleLine(text.slice(2), facts);
+  else if (!/^#Life/i.test(text)) addComment(facts, text.replace(/^#[CDNO]?/, ''));
+}
+
+class Life105Reader extends LineReader {
+  readonly #scanner: RowScanner;
+  #left = 0;
+  #y = 0;
+
+  constructor(sink: CellSink) {
+    super();
+    this.#scanner = new RowScanner(sink, '*OoXx', '.');
+  }
+
+  protected startsHeader(byte: number): boolean {
+    return byte === code('#');
+  }
+
+  protected header(text: string): void {
+    if (!/^#P(?![a-z])/i.test(text)) return readLifeComment(text, this.facts);
+    const match = /^#P(?:\s*([+-]?\d{1,15})[\s,]+([+-]?\d{1,15}))?$/i.exec(text);
+    if (!match) throw new InputError(`a position should look like "#P -1 2", not ${quote(text)}`);
+    this.#left = Number(match[1] ?? 0);
+    this.#y = Number(match[2] ?? 0);
+  }
+
+  protected cells(bytes: Uint8Array, from: number, to: number, indent: number): void {
+    this.#scanner.scan(bytes, from, to, indent, this.#left, this.#y);
+  }
+
+  protected endLine(blank: boolean): void {
+    this.#scanner.endRow();
+    if (!blank) this.#y++;
+  }
+
+  protected finish(): void {
+    this.#scanner.drawnBox();
+    setGollyOrigin(this.facts, 0, 0);
+  }
+}

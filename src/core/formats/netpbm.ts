@@ -1,0 +1,166 @@
+import { bytesFor, forEachWord } from '../bits.ts';
+import { InputError } from '../errors.ts';
+import { checkSize } from '../geometry.ts';
+import { CONWAY } from '../rule.ts';
+import { ByteBuffer } from './byte-buffer.ts';
+import { bytePerCellWriter } from './cell-rows.ts';
+import type { CellSink, Facts, Format, Reader } from './format.ts';
+import { NetpbmHeader } from './netpbm-header.ts';
+import {
+  addComment,
+  code,
+  CR,
+  isBlank,
+  isDigit,
+  LF,
+  quoteCharacter,
+  setWholeBoard,
+} from './text.ts';
+
+/** A bit a cell, 1 alive. */
+export const pbm: Format = {
+  name: 'pbm',
+  extensions: ['pbm'],
+  recognises: (lines) => /^P[14]($|[\s#])/.test(lines[0]),
+  reader: (sink) => new NetpbmReader(sink),
+  writer(out, { width, height }) {
+    out.text(`P4\n${width} ${height}\n`);
+    return { row: (_, bytes) => out.append(bytes) };
+  },
+  assumes: { rule: CONWAY, edges: 'wrap' },
+};
+
+/** A grey level a cell, bright alive. */
+export const pgm: Format = {
+  name: 'pgm',
+  extensions: ['pgm'],
+  recognises: (lines) => /^P[25]($|[\s#])/.test(lines[0]),
+  reader: (sink) => new NetpbmReader(sink),
+  writer(out, { width, height }) {
+    out.text(`P5\n${width} ${height}\n255\n`);
+    return bytePerCellWriter(out, width, { alive: 255, dead: 0, lines: false });
+  },
+  assumes: { rule: CONWAY, edges: 'wrap' },
+};
+
+class NetpbmReader implements Reader {
+  line = 1;
+  finished = false;
+  readonly #sink: CellSink;
+  readonly #facts: Facts = { comments: [], warnings: [] };
+  readonly #header = new NetpbmHeader();
+  /** Grows with what has arrived, whatever the header promised. */
+  readonly #row = new ByteBuffer();
+  #x = 0;
+  #y = 0;
+  /** The sample so far, or -1 between samples. */
+  #sample = -1;
+  #inComment = false;
+
+  constructor(sink: CellSink) {
+    this.#sink = sink;
+  }
+
+  push(bytes: Uint8Array): void {
+    const header = this.#header;
+    let at = 0;
+    if (!header.complete) {
+      try {
+        at = header.push(bytes);
+      } finally {
+        this.line = header.line;
+      }
+      if (!header.complete) return;
+      this.#start();
+    }
+    if (header.binary) this.line = 0;
+    if (header.magic === 'P4') at = this.#readBits(bytes, at);
+    else at = header.binary ? this.#readGreys(bytes, at) : this.#readText(bytes, at);
+    this.#sink.extend(this.#y > 0 ? header.width : this.#x, this.#y);
+    this.#checkRest(bytes, at);
+  }
+
+  end(): Facts {
+    if (!this.#header.complete) throw new InputError('the file is cut short in its header');
+    if (!this.#header.binary) this.#readText(Uint8Array.of(0x20), 0);
+    const { height } = this.#header;
+    if (this.#y < height)
+      throw new InputError(`the file is cut short: it has ${this.#y} of ${height} rows`);
+    return this.#facts;
+  }
+
+  #start(): void {
+    setWholeBoard(this.#facts, checkSize(this.#header));
+    for (const comment of this.#header.comments) addComment(this.#facts, comment);
+  }
+
+  #readBits(bytes: Uint8Array, from: number): number {
+    const { width, height } = this.#header;
+    let at = from;
+    while (at < bytes.length && this.#y < height) {
+      const piece = bytes.subarray(at, at + bytesFor(width) - this.#row.length);
+      at += piece.length;
+      this.#row.append(piece);
+      if (this.#row.length === bytesFor(width)) this.#endRow();
+    }
+    return at;
+  }
+
+  #readGreys(bytes: Uint8Array, from: number): number {
+    const { height, brightest } = this.#header;
+    let at = from;
+    for (; at < bytes.length && this.#y < height; at++) {
+      if (brightest < 256) this.#cell(bytes[at]);
+      else if (this.#sample < 0) this.#sample = bytes[at];
+      else this.#cell(256 * this.#sample + bytes[at]);
+    }
+    return at;
+  }
+
+  #readText(bytes: Uint8Array, from: number): number {
+    const { height, magic } = this.#header;
+    let at = from;
+    for (; at < bytes.length && this.#y < height; at++) {
+      const byte = bytes[at];
+      if (this.#inComment) this.#inComment = byte !== LF && byte !== CR;
+      else if (isDigit(byte)) {
+        // The cells of a PBM need nothing between them.
+        if (magic === 'P1') this.#cell(byte - 0x30);
+        else this.#sample = 10 * Math.max(0, this.#sample) + byte - 0x30;
+      } else if (isBlank(byte) || byte === code('#')) {
+        this.#inComment = byte === code('#');
+        if (this.#sample >= 0) this.#cell(this.#sample);
+      } else throw new InputError(`${quoteCharacter(bytes, at)} is not part of a number`);
+      if (byte === LF) this.line++;
+    }
+    return at;
+  }
+
+  #cell(sample: number): void {
+    const { width, brightest } = this.#header;
+    if (sample > brightest) {
+      throw new InputError(
+        `row ${this.#y + 1} has a value of ${sample}, but the largest allowed is ${brightest}`,
+      );
+    }
+    const x = this.#x++;
+    if ((x & 7) === 0) this.#row.byte(0);
+    this.#row.bytes[x >>> 3] |= ((brightest - 2 * sample) >>> 31) << (~x & 7);
+    this.#sample = -1;
+    if (this.#x === width) this.#endRow();
+  }
+
+  #endRow(): void {
+    const y = this.#y++;
+    this.#x = 0;
+    forEachWord(this.#row.take(), this.#header.width, (x, bits) => this.#sink.word(x, y, bits));
+  }
+
+  /** Another image may follow, or a comment, but no more cells. */
+  #checkRest(bytes: Uint8Array, from: number): void {
+    const next = bytes.subarray(from).find((byte) => !isBlank(byte));
+    if (next === code('P') || next === code('#')) this.finished = true;
+    else if (next !== undefined)
+      throw new InputError('the file has more cells than its header says');
+  }
+}

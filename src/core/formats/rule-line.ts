@@ -1,0 +1,51 @@
+import { InputError, quote } from '../errors.ts';
+import { MAX_SIDE } from '../geometry.ts';
+import { formatRule, parseRule } from '../rule.ts';
+import { parseCount } from '../values.ts';
+import type { Facts } from './format.ts';
+
+const OTHER_SHAPES: Record<string, string> = {
+  K: 'a Klein bottle',
+  C: 'a cross-surface',
+  S: 'a sphere',
+};
+
+/**
+ * Records a rule as Golly writes it, with the board after a colon. Returns whether it is a
+ * History rule, whose cells have more states than two, the odd ones alive.
+ */
+export function readRuleLine(text: string, facts: Facts): boolean {
+  const [rule, ...suffix] = text.trim().split(':');
+  const plain = rule.replace(/history\s*$/i, '');
+  facts.rule = formatRule(parseRule(plain));
+  facts.board = facts.edges = undefined;
+  if (suffix.length > 0) readBoard(suffix.join(':').replace(/\s/g, '').toUpperCase(), facts);
+  return plain !== rule;
+}
+
+function readBoard(suffix: string, facts: Facts): void {
+  const refuse = (what: string): never => {
+    throw new InputError(
+      `the board ${quote(`:${suffix}`)} is ${what}; only a torus (:T30,20) or dead edges (:P30,20) can be run`,
+    );
+  };
+  const match = /^([TP])(\d+)(?:,(\d+))?$/.exec(suffix);
+  if (!match) {
+    return refuse(
+      OTHER_SHAPES[suffix[0]] ?? (/^T.*[+-]/.test(suffix) ? 'a shifted torus' : 'not understood'),
+    );
+  }
+  const [, shape, width, height = width] = match;
+  if (Number(width) * Number(height) === 0) refuse('infinite, having a side of 0');
+  facts.edges = shape === 'T' ? 'wrap' : 'dead';
+  facts.board = {
+    width: parseCount("the board's width", width, 1, MAX_SIDE),
+    height: parseCount("the board's height", height, 1, MAX_SIDE),
+  };
+}
+
+/** Golly counts from the middle of a board. This records where its (`x`, `y`) lies on ours. */
+export function setGollyOrigin(facts: Facts, x: number, y: number): void {
+  if (!facts.board) return;
+  facts.origin = { x: x + (facts.board.width >> 1), y: y + (facts.board.height >> 1) };
+}

@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import { checkChoice, InputError, quote } from '../../../core/errors.ts';
+import { parseCount } from '../../../core/values.ts';
+import { addBoardFlags, examples, FILE_HELP, flag, type BoardFlags } from '../options.ts';
+import { print, printNote } from '../terminal.ts';
+
+interface PlayFlags extends BoardFlags {
+  readonly animate?: boolean;
+  readonly fps?: number;
+}
+
+const DEFAULT_FPS = 10;
+const TERMINAL_MARGIN = 16;
+
+export function addPlay(program: Command): void {
+  addBoardFlags(program.command('play'))
+    .summary('watch a small game, generation by generation')
+    .description('Show generations 0 to N of a pattern.')
+    .argument('<FILE>', FILE_HELP)
+    .argument('<N>', 'how many generations to advance', (text) => parseCount('N', text))
+    .argument(
+      '[mode]',
+      'text, in any letter case',
+      (text) => checkChoice('the mode', text.toLowerCase(), ['text']),
+      'text',
+    )
+    .option('--animate', 'redraw in place on a terminal, two rows to a character')
+    .addOption(
+      flag('--fps <N>', `generations a second when animated (default: ${DEFAULT_FPS})`, parseFps),
+    )
+    .addHelpText(
+      'after',
+      examples('play simple.init 10 Text', 'play gosper-glider-gun 200 --animate --fps 20'),
+    )
+    .action(play);
+}
+
+function parseFps(text: string): number {
+  const fps = Number(text);
+  if (fps >= 0.01 && fps <= 1000) return fps;
+  throw new InputError(`--fps must be from 0.01 to 1000, not ${quote(text)}`);
+}
+
+async function play(
+  file: string,
+  generations: number,
+  _mode: string,
+  flags: PlayFlags,
+): Promise<void> {
+  const { openBoard } = await import('../open-board.ts');
+  const { playGame } = await import('../../play/game-loop.ts');
+  const text = await import('../../play/text-display.ts');
+  const animated = flags.animate === true && process.stdout.isTTY;
+  const { simulation, pattern } = await openBoard(file, flags, {
+    generations,
+    margin: TERMINAL_MARGIN,
+    checkSize: animated
+      ? (size) => text.checkFitsWindow(size, process.stdout)
+      : text.checkPrintable,
+  });
+  if (flags.animate && !animated)
+    printNote('--animate needs a terminal, so the generations are printed in turn');
+  const display = animated
+    ? text.animatedDisplay(print, flags.fps ?? DEFAULT_FPS)
+    : text.textDisplay(print, pattern?.format === 'init' ? '-+' : '.X');
+  await playGame(simulation, generations, display);
+}

@@ -1,0 +1,23 @@
+import type { Simulation } from '../simulation.ts';
+
+/** Somewhere to watch a game. */
+export interface Display {
+  /** Shows the present generation, and resolves when the next is due. */
+  show(simulation: Simulation): Promise<void>;
+  /** Called after the last generation. */
+  finish?(): Promise<void>;
+}
+
+/** Shows the present generation and the next `generations`. */
+export async function playGame(
+  simulation: Simulation,
+  generations: number,
+  display: Display,
+): Promise<void> {
+  await display.show(simulation);
+  for (let done = 0; done < generations; done++) {
+    await simulation.step();
+    await display.show(simulation);
+  }
+  await display.finish?.();
+}
