@@ -35,6 +35,13 @@ export function readBits(words: Int32Array, at: number, x: number, count: number
   return (shift + count > 32 ? low | (words[index + 1] << (32 - shift)) : low) & lowBits(count);
 }
 
+/** The live cells from `from` up to `to` in a packed row. */
+export function countBits(row: Int32Array, from: number, to: number): number {
+  let count = 0;
+  for (let x = from; x < to; x += 32) count += popcount(readBits(row, 0, x, Math.min(32, to - x)));
+  return count;
+}
+
 /** Sets the cells from `x` on that are set in `bits`, in the packed row at word `at`. */
 export function orBits(words: Int32Array, at: number, x: number, bits: number): void {
   const index = at + (x >>> 5);

@@ -24,6 +24,11 @@ export function checkSize(size: Size): Size {
   };
 }
 
+export function checkPlace(x: number, y: number): void {
+  checkInteger('a column', x, Number.MIN_SAFE_INTEGER);
+  checkInteger('a row', y, Number.MIN_SAFE_INTEGER);
+}
+
 export function checkEdges(edges: string): Edges {
   return checkChoice('the edges', edges, ['wrap', 'dead']);
 }

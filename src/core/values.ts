@@ -1,7 +1,7 @@
 // Numbers and sizes as people type them.
 
 import { checkInteger, InputError, quote } from './errors.ts';
-import { MAX_SIDE, type Size } from './geometry.ts';
+import { MAX_SIDE, type Rect, type Size } from './geometry.ts';
 import { checkDensity } from './soup.ts';
 
 /** `1000000`, `1_000_000` or `1e6`. */
@@ -30,6 +30,33 @@ export function parseDensity(text: string): number {
   if (!match) throw new InputError(`the density must look like 0.37 or 37%, not ${quote(text)}`);
   // Moving the exponent, where dividing would round, makes 37% exactly the same number as 0.37.
   return checkDensity(Number(`${match[1]}e${Number(match[2] ?? 0) - (match[3] ? 2 : 0)}`));
+}
+
+/** `100,-20,640x480`: the left column, the top row and the size. */
+export function parseRegion(text: string): Rect {
+  const match = /^(-?)([^,]+),\s*(-?)([^,]+),([^,]+)$/.exec(text.trim());
+  if (!match) throw new InputError(`the region must look like 0,0,640x480, not ${quote(text)}`);
+  const signed = (name: string, sign: string, digits: string): number =>
+    (sign ? -1 : 1) * parseCount(name, digits);
+  return {
+    x: signed("the region's column", match[1], match[2]),
+    y: signed("the region's row", match[3], match[4]),
+    ...parseSize(match[5]),
+  };
+}
+
+export type Interval = { readonly generations: number } | { readonly seconds: number };
+
+const SECONDS_IN: Record<string, number> = { ms: 0.001, s: 1, m: 60, min: 60, h: 3600 };
+
+/** `5000` generations, or a time: `30s`, `10m`, `1.5h`. */
+export function parseInterval(name: string, text: string): Interval {
+  const time = /^(\d+\.?\d*|\.\d+)\s*(ms|s|m|min|h)$/.exec(text.trim());
+  if (time && Number(time[1]) > 0) return { seconds: Number(time[1]) * SECONDS_IN[time[2]] };
+  if (/^[\d_.e+]+$/i.test(text.trim())) return { generations: parseCount(name, text, 1) };
+  throw new InputError(
+    `${name} must be generations (5000) or a time (30s, 10m, 2h), not ${quote(text)}`,
+  );
 }
 
 export function parseList<T>(text: string, parse: (item: string) => T): T[] {

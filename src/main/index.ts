@@ -11,6 +11,8 @@ export type { SimulationOptions } from './engine/settings.ts';
 export { bundledPatterns, type BundledPattern } from './files/bundled.ts';
 export { loadGrid } from './files/load-grid.ts';
 export { loadPattern, parsePattern, type ReadOptions } from './files/read-pattern.ts';
+export type { RunOptions } from './run/options.ts';
+export { run, type RunSummary } from './run/run.ts';
 export { Simulation, type Progress, type StepOptions } from './simulation.ts';
 export type { Summary } from './summary.ts';
 export { verify, type Difference, type Verdict, type VerifyOptions } from './verify.ts';

@@ -87,10 +87,10 @@ export class Simulation {
   }
 
   /** Replaces the board with a random soup, at generation 0. Returns what will repeat it. */
-  fillSoup({ seed = randomSeed(), density = DEFAULT_DENSITY }: Partial<Soup> = {}): Promise<Soup> {
+  fillSoup({ seed, density = DEFAULT_DENSITY }: Partial<Soup> = {}): Promise<Soup> {
     return this.use(async (coordinator) => {
-      const soup = { seed: checkSeed(seed), density: checkDensity(density) };
-      await coordinator.fillSoup(soup);
+      const soup = { seed: checkSeed(seed ?? randomSeed()), density: checkDensity(density) };
+      await coordinator.fillSoup(soup, seed === undefined);
       return soup;
     });
   }
@@ -152,11 +152,14 @@ export class Simulation {
     return this.use(hashBoard);
   }
 
-  /** Writes the board in the format that the extension names. A failure harms no existing file. */
-  save(path: string): Promise<void> {
+  /**
+   * Writes the board in the format that the extension names. `region` crops a `.png`. A failure
+   * harms no existing file.
+   */
+  save(path: string, { region }: { readonly region?: Rect } = {}): Promise<void> {
     return this.use(async (coordinator) => {
       const { writeBoard } = await import('./files/write-board.ts');
-      await writeBoard(coordinator, path);
+      await writeBoard(coordinator, path, { region });
     });
   }
 

@@ -37,9 +37,14 @@ export function markOf({ generation, seconds }: Coordinator): Mark {
 }
 
 /** @internal */
-export async function summarise(coordinator: Coordinator, start: Mark): Promise<Summary> {
+export async function summarise(
+  coordinator: Coordinator,
+  start: Mark,
+  signal?: AbortSignal,
+): Promise<Summary> {
   const { width, height, rule, edges, workers } = coordinator.settings;
-  const { generation, kernel, soup } = coordinator;
+  const { generation, kernel } = coordinator;
+  const soup = coordinator.origin?.soup;
   const population = await coordinator.population();
   const seconds = coordinator.seconds - start.seconds;
   const updates = width * height * Math.max(0, generation - start.generation);
@@ -53,7 +58,7 @@ export async function summarise(coordinator: Coordinator, start: Mark): Promise<
     generation,
     population,
     density: population / (width * height),
-    hash: await hashBoard(coordinator),
+    hash: await hashBoard(coordinator, signal),
     seconds,
     cellUpdatesPerSecond: seconds > 0 ? updates / seconds : 0,
     workers: Math.max(1, workers),

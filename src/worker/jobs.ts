@@ -1,9 +1,9 @@
 import { stepBands } from './band-loop.ts';
-import { changeLayout, count, exportBitmap, fillSoup } from './row-jobs.ts';
+import { changeLayout, count, drawShades, exportBitmap, fillSoup } from './row-jobs.ts';
 import type { Workplace } from './workplace.ts';
 
 /** Everything that the coordinator can ask of its threads. Each runs on all of them at once. */
-const JOBS = { stepBands, fillSoup, count, changeLayout, exportBitmap };
+const JOBS = { stepBands, fillSoup, count, changeLayout, exportBitmap, drawShades };
 
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];

@@ -1,7 +1,7 @@
 // Jobs that visit each row once, shared among the threads in bands.
 
-import type { Band, BitmapBlock } from '../core/bands.ts';
-import { bytesFor, mirrorBytes } from '../core/bits.ts';
+import { fillBlock, type Band, type BitmapBlock } from '../core/bands.ts';
+import { shadeRows, type ShadeMap } from '../core/pictures/shades.ts';
 import { writeSoupRow, type Soup } from '../core/soup.ts';
 import type { Workplace } from './workplace.ts';
 
@@ -44,14 +44,11 @@ export function changeLayout(workplace: Workplace, job: Band): void {
 
 export function exportBitmap(workplace: Workplace, job: BitmapBlock): void {
   const { board } = workplace;
-  const rowBytes = bytesFor(board.plan.width);
-  const row = board.newRow();
-  const bytes = new Uint8Array(row.buffer, 0, rowBytes);
-  workplace.shareRows(job.from, job.to, (from, to) => {
-    for (let y = from; y < to; y++) {
-      board.readRow(y, row);
-      for (let word = 0; word < row.length; word++) row[word] = mirrorBytes(row[word]);
-      job.bitmap.set(bytes, (y - job.from) * rowBytes);
-    }
-  });
+  workplace.shareRows(job.from, job.to, (from, to) =>
+    fillBlock(job, board, board.plan.width, { from, to }),
+  );
+}
+
+export function drawShades(workplace: Workplace, job: ShadeMap): void {
+  workplace.shareRows(0, job.height, (from, to) => shadeRows(workplace.board, job, { from, to }));
 }

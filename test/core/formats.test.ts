@@ -20,7 +20,7 @@ const READABLE = EXPECTED.filter(([, outcome]) => outcome === 'shape');
 
 async function boardOf(
   content,
-  { name = undefined, transpose = false, ...options }: Record<string, never> | object = {},
+  { name, transpose, ...options }: { name?: string; transpose?: boolean } = {},
 ) {
   const pattern = await parsePattern(content, { name, transpose });
   const size = pattern.board ?? { width: 30, height: 12 };

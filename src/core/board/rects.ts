@@ -1,5 +1,13 @@
 import { checkInteger, InputError } from '../errors.ts';
-import { formatSize, wrap, type Rect } from '../geometry.ts';
+import {
+  checkPlace,
+  checkSize,
+  formatSize,
+  wrap,
+  type Edges,
+  type Rect,
+  type Size,
+} from '../geometry.ts';
 import type { Board } from './board.ts';
 
 /** A rectangle takes a byte a cell, in one array. */
@@ -15,27 +23,40 @@ export function readRect(board: Board, rect: Rect): Uint8Array {
 }
 
 export function writeRect(board: Board, rect: Rect, cells: ArrayLike<number>): void {
-  const { plan } = board;
   if (cells.length !== checkRect(rect)) {
     throw new InputError(
       `a ${formatSize(rect)} rectangle has ${rect.width * rect.height} cells, not ${cells.length}`,
     );
   }
-  const inside =
-    Math.min(rect.x, rect.y) >= 0 &&
-    rect.x + rect.width <= plan.width &&
-    rect.y + rect.height <= plan.height;
-  if (plan.edges === 'dead' ? !inside : rect.width > plan.width || rect.height > plan.height) {
-    throw new InputError(
-      `${formatSize(rect)} cells at column ${rect.x}, row ${rect.y} do not fit the ${formatSize(plan)} board`,
-    );
-  }
+  checkFits(rect, board.plan);
   visitRect(board, rect, (index, x, y) => board.setCell(x, y, Boolean(cells[index])));
 }
 
+type Shape = Size & { readonly edges: Edges };
+
+/** A part of a board to make a picture of. */
+export function checkRegion({ x, y, ...size }: Rect, board: Shape): Rect {
+  checkPlace(x, y);
+  const region = { x, y, ...checkSize(size) };
+  checkFits(region, board);
+  return region;
+}
+
+/** On a torus a rectangle may lie anywhere, so long as it does not overlap itself. */
+function checkFits(rect: Rect, board: Shape): void {
+  const corner = board.edges === 'dead' ? rect : { x: 0, y: 0 };
+  const fits =
+    Math.min(corner.x, corner.y) >= 0 &&
+    corner.x + rect.width <= board.width &&
+    corner.y + rect.height <= board.height;
+  if (fits) return;
+  throw new InputError(
+    `${formatSize(rect)} cells at column ${rect.x}, row ${rect.y} do not fit the ${formatSize(board)} board`,
+  );
+}
+
 function checkRect({ x, y, width, height }: Rect): number {
-  checkInteger('a column', x, Number.MIN_SAFE_INTEGER);
-  checkInteger('a row', y, Number.MIN_SAFE_INTEGER);
+  checkPlace(x, y);
   checkInteger("a rectangle's width", width, 0);
   checkInteger("a rectangle's height", height, 0);
   return checkInteger("a rectangle's area", width * height, 0, MOST_CELLS);

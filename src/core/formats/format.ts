@@ -43,6 +43,8 @@ export interface Heading extends Size {
   readonly rule: string;
   readonly edges: Edges;
   readonly generation: number;
+  /** Header comments, for a format that is `stamped`. */
+  readonly stamp?: readonly string[];
 }
 
 /** Is fed a board's rows from the top, in the bitmap form. */
@@ -60,6 +62,8 @@ export interface Format {
   reader(sink: CellSink): Reader;
   /** Writes the header at once. */
   readonly writer?: (out: ByteBuffer, heading: Heading) => Writer;
+  /** Whether its header carries a stamp, which takes a pass over the board to make. */
+  readonly stamped?: boolean;
   /** What a reader will assume, where the format has no room to say. */
   readonly assumes?: { readonly rule: string; readonly edges: Edges };
 }

@@ -1,7 +1,11 @@
 import { InputError, quote } from '../errors.ts';
-import { MAX_SIDE } from '../geometry.ts';
+import { MAX_SIDE, type Size } from '../geometry.ts';
 import { parseCount } from '../values.ts';
 import { code, CR, isBlank, LF, MOST_HEADER_BYTES } from './text.ts';
+
+export function pbmHeader({ width, height }: Size, comments: readonly string[] = []): string {
+  return `P4\n${comments.map((comment) => `# ${comment}\n`).join('')}${width} ${height}\n`;
+}
 
 /** Reads the header of a PBM or PGM image: a few words, with comments anywhere among them. */
 export class NetpbmHeader {

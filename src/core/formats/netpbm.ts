@@ -5,7 +5,8 @@ import { CONWAY } from '../rule.ts';
 import { ByteBuffer } from './byte-buffer.ts';
 import { bytePerCellWriter } from './cell-rows.ts';
 import type { CellSink, Facts, Format, Reader } from './format.ts';
-import { NetpbmHeader } from './netpbm-header.ts';
+import { NetpbmHeader, pbmHeader } from './netpbm-header.ts';
+import { isStampLine, readStamp, stampedFacts } from './stamp.ts';
 import {
   addComment,
   code,
@@ -23,11 +24,11 @@ export const pbm: Format = {
   extensions: ['pbm'],
   recognises: (lines) => /^P[14]($|[\s#])/.test(lines[0]),
   reader: (sink) => new NetpbmReader(sink),
-  writer(out, { width, height }) {
-    out.text(`P4\n${width} ${height}\n`);
+  writer(out, heading) {
+    out.text(pbmHeader(heading, heading.stamp));
     return { row: (_, bytes) => out.append(bytes) };
   },
-  assumes: { rule: CONWAY, edges: 'wrap' },
+  stamped: true,
 };
 
 /** A grey level a cell, bright alive. */
@@ -91,7 +92,9 @@ class NetpbmReader implements Reader {
 
   #start(): void {
     setWholeBoard(this.#facts, checkSize(this.#header));
-    for (const comment of this.#header.comments) addComment(this.#facts, comment);
+    const { comments } = this.#header;
+    for (const comment of comments) if (!isStampLine(comment)) addComment(this.#facts, comment);
+    Object.assign(this.#facts, stampedFacts(readStamp(comments)));
   }
 
   #readBits(bytes: Uint8Array, from: number): number {

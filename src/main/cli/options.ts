@@ -39,7 +39,7 @@ export function ruleFlag(help: string): Option {
 
 export function addBoardFlags(command: Command): Command {
   const kernels = KERNEL_CHOICES.join(', ');
-  const flags = [
+  return addGroup(command, 'Board:', [
     flag(
       '-s, --size <WxH>',
       "the board, or N for a square (default: the file's, or 4096)",
@@ -65,8 +65,11 @@ export function addBoardFlags(command: Command): Command {
     flag('--kernel <K>', `${kernels} (default: auto)`, (text) =>
       checkChoice('--kernel', text, KERNEL_CHOICES),
     ),
-  ];
-  for (const option of flags) command.addOption(option.helpGroup('Board:'));
+  ]);
+}
+
+export function addGroup(command: Command, heading: string, flags: readonly Option[]): Command {
+  for (const option of flags) command.addOption(option.helpGroup(heading));
   return command;
 }
 

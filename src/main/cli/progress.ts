@@ -6,10 +6,14 @@ const REDRAW_MILLISECONDS = 100;
 /** The rate is that of the last two seconds, since a run speeds up as its board settles. */
 const RATE_REDRAWS = 20;
 
-/** Returns a function that draws a bar with the rate and the time left. `worth` scales the rate. */
+/**
+ * Returns a function that draws a bar with the rate and the time left. `worth` scales the rate.
+ * `mayEndEarly` says that the total is only a limit.
+ */
 export function progressBar(
   unit: string,
   worth: number,
+  mayEndEarly: boolean = false,
 ): (progress: { done: number; total: number }) => void {
   const recent: { time: number; done: number }[] = [];
   return ({ done, total }) => {
@@ -26,7 +30,10 @@ export function progressBar(
     const perSecond = (1000 * (done - recent[0].done)) / (time - recent[0].time);
     if (perSecond > 0) {
       const left = Math.ceil(Math.max(0, total - done) / perSecond);
-      parts.push(`${formatRate(perSecond * worth)} ${unit}/s`, `${formatDuration(left)} left`);
+      parts.push(
+        `${formatRate(perSecond * worth)} ${unit}/s`,
+        `${mayEndEarly ? '≤ ' : ''}${formatDuration(left)} left`,
+      );
     }
     showStatus(parts.join('  '));
   };

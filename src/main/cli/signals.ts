@@ -33,13 +33,19 @@ export function listenForSignals(): void {
   }
 }
 
-/** Runs work that has something to finish or save when it is interrupted. */
-export async function gracefully<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+/** Runs work that has something to finish or save when it is interrupted, and advice to give. */
+export async function gracefully<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  advice?: () => string,
+): Promise<T> {
   listener = new AbortController();
   try {
     const result = await work(listener.signal);
     listener.signal.throwIfAborted();
     return result;
+  } catch (error) {
+    if (error instanceof Interrupted && advice) error.message += ` ${advice()}`;
+    throw error;
   } finally {
     listener = undefined;
   }

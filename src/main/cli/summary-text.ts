@@ -1,12 +1,12 @@
 import { formatSize } from '../../core/geometry.ts';
-import type { Summary } from '../summary.ts';
+import type { RunSummary } from '../run/run.ts';
 import { formatCount, formatDuration, formatRate, plural } from './figures.ts';
 import { clearStatus, styled } from './terminal.ts';
 
 type Line = readonly [label: string, value: string];
 
 export function printSummary(
-  summary: Summary,
+  summary: RunSummary,
   { json = false, stream = process.stdout, more = [] }: SummaryStyle = {},
 ): void {
   clearStatus();
@@ -25,11 +25,19 @@ interface SummaryStyle {
   readonly more?: readonly Line[];
 }
 
-function linesOf(summary: Summary): Line[] {
-  const { seed, initialDensity, seconds } = summary;
+function linesOf(summary: RunSummary): Line[] {
+  const { seed, initialDensity, seconds, settledAt, period } = summary;
   const shape = summary.edges === 'wrap' ? 'torus' : 'with dead edges';
   const lines: Line[] = [['board', `${formatSize(summary)} ${shape}, ${summary.rule}`]];
   if (seed !== null) lines.push(['soup', `seed ${seed}, density ${initialDensity}`]);
+  if (settledAt === null)
+    lines.push(['settled', 'not within the limit; a larger -g looks further']);
+  else if (settledAt !== undefined) {
+    lines.push([
+      'settled',
+      `at generation ${formatCount(settledAt)}, period ${formatCount(period!)}`,
+    ]);
+  }
   lines.push(
     ['generation', formatCount(summary.generation)],
     ['population', formatCount(summary.population)],

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { nextMultiple } from '../../core/numbers.ts';
 import type { Coordinator } from './coordinator.ts';
 
 export interface AdvanceOptions {
@@ -29,7 +30,7 @@ export async function advanceTo(
     const start = coordinator.generation;
     const populations = await coordinator.stepBatch(target - start, every);
     if (every !== undefined) {
-      const first = start - (start % every) + every;
+      const first = nextMultiple(start, every);
       populations.forEach((population, index) => onSample?.(first + index * every, population));
     }
     await afterBatch?.();

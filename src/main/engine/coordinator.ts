@@ -1,7 +1,7 @@
-import type { Band, BitmapBlock } from '../../core/bands.ts';
-import { bytesFor } from '../../core/bits.ts';
+import { emptyBlocks, type Band, type BitmapBlock } from '../../core/bands.ts';
 import { newBoardState, type Board } from '../../core/board/board.ts';
 import { Painter } from '../../core/board/painter.ts';
+import type { Snapshot } from '../../core/board/snapshot.ts';
 import { placePattern, type Pattern } from '../../core/pattern.ts';
 import type { Soup } from '../../core/soup.ts';
 import type { StepJob } from '../../worker/band-loop.ts';
@@ -12,8 +12,10 @@ import { equip } from './kernel-choice.ts';
 import { Pace } from './pace.ts';
 import type { KernelName, Settings } from './settings.ts';
 
-/** Boards are exported in blocks of about this size. */
-const EXPORT_BYTES = 4 * 2 ** 20;
+/** What a board grew from: a soup, or any other board, known by its hash. */
+export type Origin =
+  | { readonly generation: 0; readonly soup: Soup; readonly seedWasDrawn?: boolean }
+  | { readonly generation: number; readonly soup?: undefined; readonly hash: string };
 
 /** Owns a board and its threads: splits each job among them, and swaps the buffers. */
 export class Coordinator {
@@ -23,12 +25,12 @@ export class Coordinator {
   readonly board: Board;
   readonly crew: Crew;
   generation = 0;
-  /** The soup that the board grew from, unless it has been edited. */
-  soup: Soup | undefined;
+  /** Unknown once the board has been edited. */
+  origin: Origin | undefined;
   /** Time spent stepping, in all. */
   seconds = 0;
   readonly #pace: Pace;
-  #exportBuffer: Uint8Array | undefined;
+  #scratch = new Uint8Array(new SharedArrayBuffer(0));
   /** A new board is all dead already, and its memory is best left untouched. */
   #untouched = true;
 
@@ -63,14 +65,14 @@ export class Coordinator {
   /** The board, for changing cells on this thread. */
   edit(): Board {
     this.#untouched = false;
-    this.soup = undefined;
+    this.origin = undefined;
     return this.view();
   }
 
-  async fillSoup(soup: Soup): Promise<void> {
+  async fillSoup(soup: Soup, seedWasDrawn?: boolean): Promise<void> {
     this.edit().inLanes = this.board.plan.lanes > 0;
     this.generation = 0;
-    this.soup = soup;
+    this.origin = { generation: 0, soup, seedWasDrawn };
     await this.crew.run('fillSoup', { ...this.#allRows, soup });
   }
 
@@ -85,6 +87,13 @@ export class Coordinator {
     const painter = this.clear();
     for await (const block of source.bitmapBlocks()) painter.block(block);
     this.generation = source.generation;
+  }
+
+  /** Goes back to an earlier generation of the same run. */
+  restore(snapshot: Snapshot): void {
+    this.view();
+    snapshot.restore();
+    this.generation = snapshot.generation;
   }
 
   /** Kills every cell, and returns a painter for new ones, which it moves by an offset. */
@@ -131,17 +140,21 @@ export class Coordinator {
   }
 
   /** Streams the board from the top. Each block's bytes are overwritten by the next. */
-  async *bitmapBlocks(): AsyncGenerator<BitmapBlock> {
-    const { width, height } = this.board.plan;
-    const rowBytes = bytesFor(width);
-    const blockRows = Math.min(height, Math.ceil(EXPORT_BYTES / rowBytes));
-    this.#exportBuffer ??= new Uint8Array(new SharedArrayBuffer(blockRows * rowBytes));
-    for (let from = 0; from < height; from += blockRows) {
-      const to = Math.min(height, from + blockRows);
-      const block = { from, to, bitmap: this.#exportBuffer.subarray(0, (to - from) * rowBytes) };
+  async *bitmapBlocks(signal?: AbortSignal): AsyncGenerator<BitmapBlock> {
+    for (const block of emptyBlocks(this.settings, (bytes) => this.scratch(bytes))) {
+      signal?.throwIfAborted();
       await this.crew.run('exportBitmap', block);
       yield block;
     }
+  }
+
+  /** Memory for the workers' results. It is reused, since dropped shared memory lingers. */
+  scratch(bytes: number): Uint8Array {
+    if (bytes > this.#scratch.length) {
+      const size = Math.max(bytes, 2 * this.#scratch.length);
+      this.#scratch = new Uint8Array(new SharedArrayBuffer(size));
+    }
+    return this.#scratch.subarray(0, bytes);
   }
 
   get #allRows(): Band {

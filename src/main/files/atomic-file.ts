@@ -11,7 +11,7 @@ import {
 import { open, rename, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError, printable } from '../../core/errors.ts';
-import { codeOf, reasonOf } from './errors.ts';
+import { codeOf, reasonOf, writeFailure } from './errors.ts';
 
 type Content = AsyncIterable<Uint8Array | string> | Iterable<Uint8Array | string>;
 
@@ -29,9 +29,10 @@ export function checkWritable(path: string): void {
     if (existing?.isDirectory() || /[\\/]$/.test(path)) throw new Error('it is a folder');
     if (existing) accessSync(path, constants.W_OK);
     if (existing && !existing.isFile()) return;
-    removeLeftovers(path);
+    const target = resolve(path);
+    removeLeftovers(dirname(target), (name) => name === shortName(target));
     // Permissions do not tell of every read-only place, so try it.
-    const temporary = temporaryFor(resolve(path));
+    const temporary = temporaryFor(target);
     closeSync(openSync(temporary, 'wx'));
     rmSync(temporary);
   } catch (error) {
@@ -49,8 +50,7 @@ export async function writeAtomically(path: string, content: Content): Promise<v
       await withFile(path, 'w', (file) => writeAll(file, content));
     else await replace(resolve(path), content, existing?.mode);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
-    throw new Error(`cannot write ${printable(path)}: ${reasonOf(error)}`, { cause: error });
+    throw writeFailure(path, error);
   }
 }
 
@@ -74,15 +74,13 @@ async function replace(target: string, content: Content, mode?: number): Promise
   }
 }
 
-/** Removes what killed processes left of their attempts to write `path`. */
-function removeLeftovers(path: string): void {
-  const target = resolve(path);
-  const prefix = temporaryPrefix(target);
+/** Removes what killed processes left of their attempts to write some of a folder's files. */
+export function removeLeftovers(folder: string, isOurs: (name: string) => boolean): void {
   try {
-    for (const name of readdirSync(dirname(target))) {
-      const leftover = join(dirname(target), name);
-      const isOurs = name.startsWith(prefix) && /^\d+-\d+\.tmp$/.test(name.slice(prefix.length));
-      if (isOurs && !unfinished.has(leftover)) rmSync(leftover, { force: true });
+    for (const name of readdirSync(folder)) {
+      const meant = /^\.(.*)\.lifeband-\d+-\d+\.tmp$/s.exec(name)?.[1];
+      const leftover = join(folder, name);
+      if (meant && isOurs(meant) && !unfinished.has(leftover)) rmSync(leftover, { force: true });
     }
   } catch {
     // Tidying is a courtesy. Any real trouble with the folder shows when it is written to.
@@ -98,12 +96,12 @@ function resolve(path: string): string {
   }
 }
 
-function temporaryPrefix(target: string): string {
-  return `.${basename(target).slice(-60)}.lifeband-`;
+function shortName(target: string): string {
+  return basename(target).slice(-60);
 }
 
 function temporaryFor(target: string): string {
-  return join(dirname(target), `${temporaryPrefix(target)}${process.pid}-${written++}.tmp`);
+  return join(dirname(target), `.${shortName(target)}.lifeband-${process.pid}-${written++}.tmp`);
 }
 
 async function withFile(

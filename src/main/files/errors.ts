@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, printable } from '../../core/errors.ts';
 
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -11,4 +11,10 @@ export function reasonOf(error: unknown): string {
   const { errno, syscall } = error as NodeJS.ErrnoException;
   const known = errno !== undefined && syscall ? getSystemErrorMap().get(errno) : undefined;
   return known?.[1] ?? messageOf(error);
+}
+
+/** Names the file in an error from the system. Any other error is left as it is. */
+export function writeFailure(path: string, error: unknown): unknown {
+  if ((error as NodeJS.ErrnoException).syscall === undefined) return error;
+  return new Error(`cannot write ${printable(path)}: ${reasonOf(error)}`, { cause: error });
 }

@@ -3,13 +3,19 @@ import { InputError, printable } from '../../core/errors.ts';
 import { ByteBuffer } from '../../core/formats/byte-buffer.ts';
 import type { Format, Heading } from '../../core/formats/format.ts';
 import { extensionOf, FORMATS } from '../../core/formats/formats.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { formatRule } from '../../core/rule.ts';
 import type { Coordinator } from '../engine/coordinator.ts';
 import { writeAtomically } from './atomic-file.ts';
 import type { Chunks } from './byte-source.ts';
 import { gzip } from './gzip.ts';
+import { stampOf } from './stamping.ts';
 
 const FLUSH_BYTES = 2 ** 20;
+
+export function isPicture(path: string): boolean {
+  return /\.png$/i.test(path);
+}
 
 export function outputFormat(path: string): Format {
   const writable = FORMATS.filter((format) => format.writer);
@@ -17,7 +23,7 @@ export function outputFormat(path: string): Format {
   if (format) return format;
   const known = writable.map((each) => `.${each.extensions[0]}`).join(' ');
   throw new InputError(
-    `cannot write ${printable(path)}: its name must end in one of ${known}, with or without .gz`,
+    `cannot write ${printable(path)}: its name must end in one of ${known}, with or without .gz, or in .png`,
   );
 }
 
@@ -32,15 +38,20 @@ export function lossIn(
   return `does not record the ${lost.join(' or the ')}; give ${flags} when you load it`;
 }
 
-export function headingOf({ settings, generation }: Coordinator): Heading {
+function headingOf({ settings, generation }: Coordinator): Heading {
   const { width, height, rule, edges } = settings;
   return { width, height, rule: formatRule(rule), edges, generation };
 }
 
-export async function* encodeBoard(coordinator: Coordinator, format: Format): Chunks {
+export async function* encodeBoard(
+  coordinator: Coordinator,
+  format: Format,
+  signal?: AbortSignal,
+): Chunks {
   const out = new ByteBuffer();
-  const writer = format.writer!(out, headingOf(coordinator));
-  for await (const block of coordinator.bitmapBlocks()) {
+  const stamp = format.stamped ? await stampOf(coordinator) : undefined;
+  const writer = format.writer!(out, { ...headingOf(coordinator), stamp });
+  for await (const block of coordinator.bitmapBlocks(signal)) {
     for (const [y, row] of rowsOf(block)) {
       writer.row(y, row);
       if (out.length >= FLUSH_BYTES) yield out.take();
@@ -50,7 +61,15 @@ export async function* encodeBoard(coordinator: Coordinator, format: Format): Ch
   yield out.take();
 }
 
-export async function writeBoard(coordinator: Coordinator, path: string): Promise<void> {
-  const chunks = encodeBoard(coordinator, outputFormat(path));
+export async function writeBoard(
+  coordinator: Coordinator,
+  path: string,
+  { region, signal }: { readonly region?: Rect; readonly signal?: AbortSignal } = {},
+): Promise<void> {
+  if (isPicture(path)) {
+    const { encodePicture } = await import('./picture.ts');
+    return writeAtomically(path, [await encodePicture(coordinator, region)]);
+  }
+  const chunks = encodeBoard(coordinator, outputFormat(path), signal);
   await writeAtomically(path, /\.gz$/i.test(path) ? gzip(chunks) : chunks);
 }

@@ -1,67 +1,119 @@
-import type { Command } from 'commander';
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { InputError } from '../../../core/errors.ts';
+import { parseCount, parseInterval, parseRegion } from '../../../core/values.ts';
+import type { RunOptions } from '../../run/options.ts';
+import type { Simulation } from '../../simulation.ts';
 import {
   addBoardFlags,
+  addGroup,
   examples,
   FILE_HELP,
+  flag,
   generationsFlag,
   type BoardFlags,
 } from '../options.ts';
 import { progressBar } from '../progress.ts';
+import { gracefully } from '../signals.ts';
 import { printSummary } from '../summary-text.ts';
 import { print, printWarning } from '../terminal.ts';
 
-interface RunFlags extends BoardFlags {
-  readonly generations?: number;
-  readonly output?: readonly string[];
+interface RunFlags extends BoardFlags, RunOptions {
   readonly json?: boolean;
 }
 
 export function addRun(program: Command): void {
-  addBoardFlags(program.command('run'))
+  const command = addBoardFlags(program.command('run'))
     .summary('advance a soup or a pattern, and report on it')
     .description('Advance a random soup or a pattern, and print its population, hash and speed.')
     .argument('[FILE]', `${FILE_HELP} (default: a random soup)`)
-    .addOption(generationsFlag('how many to advance (default: 1000)'))
+    .addOption(
+      generationsFlag('how many to advance (default: 1000; with --until-settled, at most 1e6)'),
+    )
+    .option('--until-settled', 'stop once the whole board repeats')
     .option(
       '-o, --output <FILE>',
-      'save the final board; may repeat',
+      'save the final board as .txt .rle .cells .lif .init .pbm .pgm (each also .gz) or .png; - is RLE on standard output; may repeat',
       (path, paths: string[] | undefined) => [...(paths ?? []), path],
     )
     .option('--json', 'print the summary as one JSON object')
     .addHelpText(
       'after',
-      examples('run --size 16384 --seed 1 -g 1000', 'run board.txt -g 4 -o next.txt'),
+      examples(
+        'run --size 16384 --seed 1 -g 1000',
+        'run acorn -g 500 -o acorn.rle -o acorn.png',
+        'run --size 2048 --until-settled --stats density.csv --plot density.svg',
+        'run --size 65536 -g 1e5 --checkpoint soup.pbm --resume',
+      ),
     )
-    .action(run);
+    .action(runCommand);
+  addGroup(command, 'Records:', [
+    new Option('--stats <FILE>', 'write generation, population and density as CSV, or .jsonl'),
+    new Option('--plot <FILE.svg>', 'draw density against generation'),
+    new Option('--frames <DIR>', 'save pictures as the run goes'),
+    flag('--every <N>', 'generations between statistics and frames (default: 1)', (text) =>
+      parseCount('--every', text, 1),
+    ),
+    flag('--region <X,Y,WxH>', 'crop the pictures, across the wrap too', parseRegion),
+  ]);
+  addGroup(command, 'Checkpoints:', [
+    new Option('--checkpoint <FILE>', 'save the run as it goes, and when it stops'),
+    flag('--checkpoint-every <T>', 'generations (5000) or time (30s, 10m) (default: 10m)', (text) =>
+      parseInterval('--checkpoint-every', text),
+    ),
+    new Option('--resume', 'go on from the checkpoint, if there is one'),
+  ]);
 }
 
-async function run(file: string | undefined, flags: RunFlags): Promise<void> {
+async function runCommand(file: string | undefined, flags: RunFlags): Promise<void> {
   const { openBoard } = await import('../open-board.ts');
-  const { markOf, summarise } = await import('../../summary.ts');
-  const { checkWritable } = await import('../../files/atomic-file.ts');
-  const { lossIn, outputFormat, encodeBoard } = await import('../../files/write-board.ts');
-  const outputs = (flags.output ?? []).filter((path) => path !== '-');
+  const { checkRunOptions, generationsOf } = await import('../../run/options.ts');
+  const { run } = await import('../../run/run.ts');
+  const { encodeBoard, isPicture, lossIn, outputFormat } =
+    await import('../../files/write-board.ts');
+  const output = (flags.output ?? []).filter((path) => path !== '-');
+  const options = { ...flags, output };
+  checkSparesInput(file, flags);
+  checkRunOptions(options);
+
+  const { simulation } = await openBoard(file, flags, { generations: generationsOf(flags) });
+  const onProgress = progressBar('cells', simulation.width * simulation.height, flags.untilSettled);
+  const summary = await gracefully(
+    (signal) => {
+      for (const path of output) {
+        const loss = !isPicture(path) && lossIn(outputFormat(path), simulation);
+        if (loss) printWarning(`${path} ${loss}`);
+      }
+      return run(simulation, { ...options, signal, onProgress });
+    },
+    () => howToGoOn(simulation, flags),
+  );
+
   const piped = flags.output?.includes('-');
-  for (const path of outputs) {
-    outputFormat(path);
-    checkWritable(path);
-  }
-  const generations = flags.generations ?? 1000;
-  const { simulation } = await openBoard(file, flags, { generations });
-  for (const path of outputs) {
-    const loss = lossIn(outputFormat(path), simulation);
-    if (loss) printWarning(`${path} ${loss}`);
-  }
-  const start = markOf(simulation.coordinator);
-  await simulation.step(generations, {
-    onProgress: progressBar('cells', simulation.width * simulation.height),
-  });
-  for (const path of outputs) await simulation.save(path);
-  if (piped)
+  if (piped) {
     for await (const chunk of encodeBoard(simulation.coordinator, outputFormat('.rle')))
       await print(chunk);
-  printSummary(await summarise(simulation.coordinator, start), {
-    json: flags.json,
-    stream: piped ? process.stderr : process.stdout,
-  });
+  }
+  printSummary(summary, { json: flags.json, stream: piped ? process.stderr : process.stdout });
+}
+
+function checkSparesInput(file: string | undefined, { stats, checkpoint }: RunFlags): void {
+  if (
+    file !== undefined &&
+    [stats, checkpoint].some((path) => path && resolve(path) === resolve(file))
+  ) {
+    throw new InputError(
+      `${file} is the starting board, so it cannot also be the checkpoint or the statistics; to resume, repeat the first command with --resume`,
+    );
+  }
+}
+
+function howToGoOn({ generation, coordinator }: Simulation, flags: RunFlags): string {
+  if (flags.checkpoint !== undefined) {
+    const command = `run the same command ${flags.resume ? 'again' : 'with --resume'}`;
+    return `at generation ${generation}; to go on from ${flags.checkpoint}, ${command}`;
+  }
+  const soup = coordinator.origin?.soup;
+  const again = soup ? `--seed ${soup.seed} repeats this soup, and ` : '';
+  return `at generation ${generation}; ${again}with --checkpoint FILE a stopped run can go on with --resume`;
 }

@@ -1,0 +1,85 @@
+import { rowsOf, type BitmapBlock } from '../bands.ts';
+import { forEachWord } from '../bits.ts';
+import type { Board } from './board.ts';
+
+/** A private copy of one generation of a board, in whichever layout the board then had. */
+export class Snapshot {
+  /** −1 while it holds nothing. */
+  generation = -1;
+  readonly #board: Board;
+  readonly #slabs: Int32Array[];
+  #inLanes = false;
+  /** Where the last comparison failed, and so where the next most likely will. */
+  #suspectRow = 0;
+
+  constructor(board: Board) {
+    this.#board = board;
+    this.#slabs = board.slabs.map(
+      ({ from, to }) => new Int32Array((to - from) * board.plan.stride),
+    );
+  }
+
+  take(generation: number): void {
+    const board = this.#board;
+    for (const slab of board.slabs) {
+      this.#slabs[slab.index].set(slab.rows(board.current, slab.from, slab.to));
+    }
+    this.#inLanes = board.inLanes;
+    this.generation = generation;
+  }
+
+  restore(): void {
+    const board = this.#board;
+    for (const slab of board.slabs) {
+      slab.words.set(this.#slabs[slab.index], slab.at(board.current, slab.from));
+    }
+    board.inLanes = this.#inLanes;
+  }
+
+  /** Whether the board has exactly these cells now. */
+  matches(): boolean {
+    const { height } = this.#board.plan;
+    const sameLayout = this.#board.inLanes === this.#inLanes;
+    for (let count = 0, y = this.#suspectRow; count < height; count++, y = (y + 1) % height) {
+      if (sameLayout ? this.#sameWords(y) : this.#sameCells(y)) continue;
+      this.#suspectRow = y;
+      return false;
+    }
+    return true;
+  }
+
+  readRow(y: number, packed: Int32Array): void {
+    const { index, from } = this.#board.slabOf(y);
+    const at = (y - from) * this.#board.plan.stride;
+    this.#board.layout(this.#inLanes).read(this.#slabs[index], at, packed);
+  }
+
+  /** Fills in rows of a snapshot that has never been taken. */
+  paint(block: BitmapBlock): void {
+    const { width, stride } = this.#board.plan;
+    for (const [y, row] of rowsOf(block)) {
+      const { index, from } = this.#board.slabOf(y);
+      const words = this.#slabs[index];
+      forEachWord(row, width, (x, bits) => (words[(y - from) * stride + (x >>> 5)] = bits));
+    }
+  }
+
+  #sameWords(y: number): boolean {
+    const { stride } = this.#board.plan;
+    const slab = this.#board.slabOf(y);
+    const [now, kept] = [slab.words, this.#slabs[slab.index]];
+    const nowAt = slab.at(this.#board.current, y);
+    const keptAt = (y - slab.from) * stride;
+    for (let word = 0; word < stride; word++) {
+      if (now[nowAt + word] !== kept[keptAt + word]) return false;
+    }
+    return true;
+  }
+
+  #sameCells(y: number): boolean {
+    const [now, kept] = [this.#board.newRow(), this.#board.newRow()];
+    this.#board.readRow(y, now);
+    this.readRow(y, kept);
+    return now.every((word, index) => word === kept[index]);
+  }
+}

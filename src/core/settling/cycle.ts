@@ -1,0 +1,46 @@
+import type { Cycle, Lookback, Timeline } from './timeline.ts';
+
+/**
+ * Given a board that has come back to the probe, finds exactly when and how it repeats, and leaves
+ * it at `settledAt`. It uses up both snapshots.
+ */
+export async function measureCycle(timeline: Timeline, lookback: Lookback): Promise<Cycle> {
+  const period = await shortestPeriod(timeline, lookback);
+  let { anchor, probe } = lookback;
+  let settledAt = probe.generation;
+  const recurs = async (): Promise<boolean> => {
+    probe.take(timeline.generation());
+    await timeline.advanceTo(probe.generation + period);
+    if (!probe.matches()) return false;
+    settledAt = probe.generation;
+    return true;
+  };
+
+  // A long period is noticed late, when the anchor may be on the cycle too.
+  if (anchor.generation >= 0) timeline.restore(anchor);
+  if (anchor.generation < 0 || (await recurs())) {
+    await timeline.rewind();
+    anchor.take(timeline.generation());
+    await recurs();
+  }
+
+  while (settledAt - anchor.generation > 1) {
+    timeline.restore(anchor);
+    await timeline.advanceTo(anchor.generation + Math.floor((settledAt - anchor.generation) / 2));
+    if (!(await recurs())) [anchor, probe] = [probe, anchor];
+  }
+  timeline.restore(anchor);
+  await timeline.advanceTo(settledAt);
+  return { settledAt, period };
+}
+
+async function shortestPeriod(timeline: Timeline, { probe }: Lookback): Promise<number> {
+  const from = timeline.generation();
+  const lag = from - probe.generation;
+  for (let divisor = 1; 2 * divisor <= lag; divisor++) {
+    if (lag % divisor !== 0) continue;
+    await timeline.advanceTo(from + divisor);
+    if (probe.matches()) return divisor;
+  }
+  return lag;
+}

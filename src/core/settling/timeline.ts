@@ -1,0 +1,34 @@
+import type { Board } from '../board/board.ts';
+import type { Snapshot } from '../board/snapshot.ts';
+
+/** Hears the population of every generation in turn. */
+export type Listener = (population: number) => void;
+
+/** A board that can be moved forward, and put back. */
+export interface Timeline {
+  readonly board: Board;
+  generation(): number;
+  advanceTo(generation: number, listener?: Listener): Promise<void>;
+  population(): Promise<number>;
+  restore(snapshot: Snapshot): void;
+  /** Goes back to the board that the job started from. */
+  rewind(): Promise<void>;
+}
+
+export interface Cycle {
+  /** The first generation that later recurs. */
+  readonly settledAt: number;
+  readonly period: number;
+}
+
+/** Two earlier generations of a board. The anchor is the older, and may hold nothing. */
+export interface Lookback {
+  anchor: Snapshot;
+  probe: Snapshot;
+}
+
+/** Makes the present generation the probe, and the old probe the anchor. */
+export function renew(lookback: Lookback, generation: number): void {
+  [lookback.anchor, lookback.probe] = [lookback.probe, lookback.anchor];
+  lookback.probe.take(generation);
+}

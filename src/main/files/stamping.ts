@@ -1,0 +1,45 @@
+// Makes a board's stamp, and seals it, so that damage to the header shows as well as to the cells.
+
+import { createHash } from 'node:crypto';
+import { isStampLine, STAMP_VERSION, stampLines } from '../../core/formats/stamp.ts';
+import { formatRule } from '../../core/rule.ts';
+import type { Coordinator, Origin } from '../engine/coordinator.ts';
+import { hashBoard } from '../engine/hash.ts';
+
+type Fields = Parameters<typeof stampLines>[0];
+
+export function formatOrigin(origin: Origin): string {
+  return origin.soup
+    ? `soup ${origin.soup.seed} ${origin.soup.density}`
+    : `board ${origin.generation} ${origin.hash}`;
+}
+
+export function parseOrigin(text: string): Origin {
+  const [kind, first, second] = text.split(' ');
+  return kind === 'soup'
+    ? { generation: 0, soup: { seed: Number(first), density: Number(second) } }
+    : { generation: Number(first), hash: second };
+}
+
+export async function stampOf(coordinator: Coordinator, more: Fields = {}): Promise<string[]> {
+  const { settings, generation } = coordinator;
+  const hash = await hashBoard(coordinator);
+  const origin = formatOrigin(coordinator.origin ?? { generation, hash });
+  const { edges } = settings;
+  return sealed({ rule: formatRule(settings.rule), edges, generation, origin, hash, ...more });
+}
+
+export function sealed(fields: Fields): string[] {
+  const lines = stampLines({ version: STAMP_VERSION, ...fields });
+  return [...lines, sealFor(lines)];
+}
+
+export function isSealed(comments: readonly string[]): boolean {
+  const lines = comments.filter(isStampLine);
+  return lines.pop() === sealFor(lines);
+}
+
+function sealFor(lines: readonly string[]): string {
+  const digest = createHash('sha256').update(lines.join('\n')).digest('hex');
+  return stampLines({ seal: digest.slice(0, 16) })[0];
+}

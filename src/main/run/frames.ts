@@ -1,0 +1,34 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError, printable } from '../../core/errors.ts';
+import { nextMultiple } from '../../core/numbers.ts';
+import { checkWritable, removeLeftovers } from '../files/atomic-file.ts';
+import { codeOf, reasonOf } from '../files/errors.ts';
+
+/** Padded, so that names sort in the order of time. */
+export function framePath(folder: string, generation: number): string {
+  return join(folder, `frame-${String(generation).padStart(9, '0')}.png`);
+}
+
+export function prepareFrames(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    const reason = codeOf(error) === 'EEXIST' ? 'it is not a folder' : reasonOf(error);
+    throw new InputError(`cannot save frames in ${printable(folder)}: ${reason}`);
+  }
+  checkWritable(framePath(folder, 0));
+  removeLeftovers(folder, (name) => /^frame-\d+\.png$/.test(name));
+}
+
+/** Removes the frames that a run saved after `generation`, on its way to `reached`. */
+export function dropFrames(
+  folder: string,
+  every: number,
+  generation: number,
+  reached: number,
+): void {
+  for (let at = nextMultiple(generation, every); at <= reached; at += every) {
+    rmSync(framePath(folder, at), { force: true });
+  }
+}

@@ -1,0 +1,109 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { checkInteger, InputError, printable, quote } from '../../core/errors.ts';
+import type { Rect } from '../../core/geometry.ts';
+import { checkWritable } from '../files/atomic-file.ts';
+import { isStream } from '../files/growing-file.ts';
+import { isPicture, outputFormat } from '../files/write-board.ts';
+import type { StepOptions } from '../simulation.ts';
+import { prepareFrames } from './frames.ts';
+
+/** Each is the flag of `lifeband run` with the same name. */
+export interface RunOptions extends StepOptions {
+  /** Counted from the job's start. Default: 1000; with `untilSettled`, at most 1,000,000. */
+  readonly generations?: number;
+  readonly untilSettled?: boolean;
+  /** Files for the final board. */
+  readonly output?: readonly string[];
+  /** A CSV or `.jsonl` file. */
+  readonly stats?: string;
+  /** An `.svg` file. */
+  readonly plot?: string;
+  /** A folder for pictures. */
+  readonly frames?: string;
+  /** Generations between statistics, and between frames. Default: 1. */
+  readonly every?: number;
+  /** Crops the pictures. */
+  readonly region?: Rect;
+  readonly checkpoint?: string;
+  /** Default: 600 seconds. */
+  readonly checkpointEvery?: { readonly generations: number } | { readonly seconds: number };
+  /** Goes on from the checkpoint, if there is one. */
+  readonly resume?: boolean;
+}
+
+/** @internal */
+export function generationsOf({
+  generations,
+  untilSettled,
+}: Pick<RunOptions, 'generations' | 'untilSettled'>): number {
+  return checkInteger('the generations', generations ?? (untilSettled ? 1e6 : 1000), 0);
+}
+
+/** @internal Refuses all that can be known to be wrong without the board. */
+export function checkRunOptions(options: RunOptions): void {
+  const { output = [], stats, plot, frames, checkpoint, checkpointEvery, every = 1 } = options;
+  generationsOf(options);
+  checkInteger('--every', every, 1);
+  if (checkpointEvery && 'generations' in checkpointEvery) {
+    checkInteger('--checkpoint-every', checkpointEvery.generations, 1);
+  } else if (checkpointEvery && !(checkpointEvery.seconds > 0)) {
+    throw new InputError('--checkpoint-every must be some generations or seconds, more than 0');
+  }
+  checkCombination(options);
+
+  for (const path of output) if (!isPicture(path)) outputFormat(path);
+  if (plot !== undefined) checkPlotName(plot);
+  const records = [stats, plot, checkpoint].filter((path) => path !== undefined);
+  checkOutputs([...records, ...new Set(output)]);
+  if (stats !== undefined && isStream(stats) && (options.untilSettled || options.resume)) {
+    throw new InputError(
+      `--stats needs a plain file with --until-settled or --resume, which take rows back; ${printable(stats)} is not one`,
+    );
+  }
+  if (checkpoint !== undefined) checkCheckpoint(checkpoint, options.resume);
+  if (frames !== undefined) prepareFrames(frames);
+}
+
+/** @internal */
+export function checkPlotName(path: string): void {
+  if (/\.svg$/i.test(path)) return;
+  throw new InputError(`a plot is an SVG file, so its name must end in .svg, not ${quote(path)}`);
+}
+
+/** @internal Each must be writable, and a different file. */
+export function checkOutputs(paths: readonly string[]): void {
+  paths.forEach((path, index) => {
+    if (path === '' || path === '-') throw new InputError(`${quote(path)} is not a file name`);
+    if (paths.findIndex((other) => resolve(other) === resolve(path)) < index) {
+      throw new InputError(`${printable(path)} is named twice; give each output its own file`);
+    }
+    checkWritable(path);
+  });
+}
+
+function checkCombination(options: RunOptions): void {
+  const { stats, plot, frames, checkpoint, output } = options;
+  const needs: [flag: string, given: unknown, partner: string, present: unknown][] = [
+    ['--resume', options.resume, '--checkpoint FILE', checkpoint],
+    ['--checkpoint-every', options.checkpointEvery, '--checkpoint FILE', checkpoint],
+    ['--every', options.every, '--stats, --plot or --frames', stats ?? plot ?? frames],
+    ['--region', options.region, '-o FILE.png or --frames', frames ?? output?.some(isPicture)],
+  ];
+  for (const [flag, given, partner, present] of needs) {
+    if (given && !present) throw new InputError(`${flag} needs ${partner}`);
+  }
+}
+
+function checkCheckpoint(path: string, resume: boolean | undefined): void {
+  if (isStream(path) || /\.gz$/i.test(path)) {
+    throw new InputError(
+      `a checkpoint is a plain, uncompressed file, so it cannot be ${quote(path)}`,
+    );
+  }
+  if (!resume && existsSync(path)) {
+    throw new InputError(
+      `the checkpoint ${printable(path)} exists already; add --resume to go on from it, or remove it to start again`,
+    );
+  }
+}

@@ -1,0 +1,44 @@
+import { emptyBlocks } from '../../core/bands.ts';
+import type { Timeline } from '../../core/settling/timeline.ts';
+import { advanceTo } from '../engine/advance.ts';
+import type { Coordinator } from '../engine/coordinator.ts';
+import { Spool } from '../files/spool.ts';
+
+/**
+ * A timeline that starts from the board as it is now. A fresh soup can be made again; any other
+ * start is kept in a spool, which costs a big board no memory.
+ */
+export async function openTimeline(
+  coordinator: Coordinator,
+  signal?: AbortSignal,
+): Promise<Timeline & { close(): void }> {
+  const start = coordinator.generation;
+  const isSoup = start === 0 && coordinator.origin?.soup !== undefined;
+  const spool = new Spool();
+  if (!isSoup) for await (const { bitmap } of coordinator.bitmapBlocks()) spool.append(bitmap);
+
+  return {
+    board: coordinator.board,
+    generation: () => coordinator.generation,
+    advanceTo: (generation, listener) =>
+      advanceTo(coordinator, generation, {
+        signal,
+        every: listener && 1,
+        onSample: (_, population) => listener?.(population),
+      }),
+    population: () => coordinator.population(),
+    restore: (snapshot) => coordinator.restore(snapshot),
+    async rewind() {
+      const { origin } = coordinator;
+      if (isSoup) return coordinator.fillSoup(origin!.soup!);
+      const painter = coordinator.clear();
+      let position = 0;
+      for (const block of emptyBlocks(coordinator.settings)) {
+        position += spool.copy(position, block.bitmap);
+        painter.block(block);
+      }
+      Object.assign(coordinator, { generation: start, origin });
+    },
+    close: () => spool.close(),
+  };
+}
