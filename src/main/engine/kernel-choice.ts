@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../../core/errors.ts';
 import { formatSize } from '../../core/geometry.ts';
 import { SIMD_LANES } from '../../core/kernels/simd.ts';
 import type { KernelProgram } from '../../worker/kernels.ts';
+import { nativeLanes } from '../native/processor.ts';
 import { allocatePlain, allocateWasm, checkMemory } from './memory.ts';
 import type { KernelName, Settings } from './settings.ts';
 
@@ -17,13 +18,33 @@ export interface Equipment {
 interface KernelMaker {
   readonly name: KernelName;
   readonly leastWidth: number;
+  /** Why it is not to be tried, if so. */
+  isOff?(): string | undefined;
   lanes(settings: Settings): number;
-  build(settings: Settings, plan: BoardPlan): Promise<KernelProgram>;
+  /** Gives nothing where `auto` should move on without a word. */
+  build(settings: Settings, plan: BoardPlan): Promise<KernelProgram | undefined>;
   allocate(bytes: number): SharedMemory;
 }
 
 /** Fastest first: `auto` takes the first that works. */
 const MAKERS: readonly KernelMaker[] = [
+  {
+    name: 'native',
+    leastWidth: SIMD_LANES,
+    isOff: () =>
+      process.env.LIFEBAND_NATIVE === '0' ? 'LIFEBAND_NATIVE=0 turns it off' : undefined,
+    lanes: ({ width }) => nativeLanes(width),
+    async build(settings, plan) {
+      const { obtainNative } = await import('../native/choice.ts');
+      const path = await obtainNative(settings, plan.lanes);
+      if (path === undefined) return undefined;
+      // Loading can fail too, as in a folder mounted noexec, and now is the time to learn it.
+      process.dlopen({ exports: {} }, path);
+      return { name: 'native', path };
+    },
+    // WebAssembly memory is page-aligned, as wide vectors need.
+    allocate: allocateWasm,
+  },
   {
     name: 'simd',
     leastWidth: SIMD_LANES,
@@ -47,7 +68,7 @@ const MAKERS: readonly KernelMaker[] = [
 export async function equip(settings: Settings): Promise<Equipment> {
   const { kernel, width } = settings;
   const makers = MAKERS.filter((maker) =>
-    kernel === 'auto' ? width >= maker.leastWidth : maker.name === kernel,
+    kernel === 'auto' ? width >= maker.leastWidth && !maker.isOff?.() : maker.name === kernel,
   );
   if (width < makers[0].leastWidth) {
     throw new InputError(
@@ -58,7 +79,8 @@ export async function equip(settings: Settings): Promise<Equipment> {
   for (let index = 0; ; index++) {
     const maker = makers[index];
     try {
-      return await equipWith(maker, settings);
+      const equipment = await equipWith(maker, settings);
+      if (equipment) return equipment;
     } catch (error) {
       if (error instanceof InputError) throw error;
       const cause = `the ${maker.name} kernel cannot run (${messageOf(error)})`;
@@ -68,13 +90,16 @@ export async function equip(settings: Settings): Promise<Equipment> {
   }
 }
 
-async function equipWith(maker: KernelMaker, settings: Settings): Promise<Equipment> {
+async function equipWith(maker: KernelMaker, settings: Settings): Promise<Equipment | undefined> {
+  const off = maker.isOff?.();
+  if (off) throw new Error(off);
   const what = `a ${formatSize(settings)} board`;
   // The bare cells first, since even planning an absurd board would take a while.
   checkMemory(what, (settings.width * settings.height) / 4);
   const plan = planBoard(settings, settings.edges, maker.lanes(settings), settings.slabRows);
   checkMemory(what, boardBytes(plan), settings.workers);
   const program = await maker.build(settings, plan);
+  if (!program) return undefined;
   const memories = plan.slabs.map((rows) => maker.allocate(slabBytes(plan, rows)));
   return { plan, program, memories };
 }

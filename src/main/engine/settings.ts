@@ -3,7 +3,7 @@ import { checkChoice, checkInteger } from '../../core/errors.ts';
 import { checkEdges, checkSize, type Edges, type Size } from '../../core/geometry.ts';
 import { CONWAY, parseRule, type Rule } from '../../core/rule.ts';
 
-export const KERNEL_CHOICES = ['auto', 'scalar', 'simd'] as const;
+export const KERNEL_CHOICES = ['auto', 'scalar', 'simd', 'native'] as const;
 export type KernelChoice = (typeof KERNEL_CHOICES)[number];
 export type KernelName = Exclude<KernelChoice, 'auto'>;
 
@@ -18,12 +18,18 @@ export interface SimulationOptions extends Size {
   readonly workers?: number;
   /** A named kernel that cannot run is an error. Default: `auto`, the fastest that can. */
   readonly kernel?: KernelChoice;
+  /** Whether to pass over regions that have settled. The results are the same. Default: true. */
+  readonly skip?: boolean;
+  /** Tells `auto` whether compiling the native kernel will pay. Default: 1000. */
+  readonly expectedGenerations?: number;
   /** Hears of things worth knowing, such as a fall back to a slower kernel. Default: a warning. */
   readonly onNote?: (note: string) => void;
   /** @internal Lets tests cross slab seams on tiny boards. */
   readonly slabRows?: number;
   /** @internal Lets tests take several generations a pass on tiny boards. */
   readonly depth?: number;
+  /** @internal Lets tests skip on tiny boards. */
+  readonly skipSmall?: boolean;
 }
 
 /** Options, checked and with their defaults filled in. */

@@ -1,0 +1,69 @@
+import { realpathSync, statSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+import { quote } from '../../core/errors.ts';
+
+export interface Compiler {
+  readonly program: string;
+  /** With these, it reads C from standard input and writes a module to the path that follows. */
+  readonly args: readonly string[];
+  /** Changes whenever the program is replaced. */
+  readonly identity: string;
+}
+
+const PATIENCE_MILLISECONDS = 60_000;
+
+/** `$CC`, which may carry arguments, or the first of the usual names. It starts no process. */
+export function findCompiler(): Compiler {
+  const [named, ...extra] = (process.env.CC ?? '').split(/\s+/).filter(Boolean);
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const program = (named ? [named] : ['cc', 'gcc', 'clang'])
+    .flatMap((name) => (name.includes('/') ? [name] : folders.map((folder) => join(folder, name))))
+    .find(isFile);
+  if (program === undefined) {
+    throw new Error(
+      named
+        ? `CC names ${quote(named)}, which was not found`
+        : 'no C compiler was found; install gcc or clang',
+    );
+  }
+  const { size, mtimeMs } = statSync(program);
+  const args = [
+    ...extra,
+    ...(process.arch === 'x64' ? ['-march=native', '-mprefer-vector-width=512'] : ['-mcpu=native']),
+    ...(process.platform === 'darwin' ? ['-undefined', 'dynamic_lookup'] : []),
+    ...'-O3 -shared -fPIC -x c - -o'.split(' '),
+  ];
+  return { program, args, identity: [realpathSync(program), size, mtimeMs, ...args].join(' ') };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a program, with no shell. A failure is thrown as `what`, with the program's own complaint. */
+export async function runProgram(
+  what: string,
+  program: string,
+  args: readonly string[],
+  input: string = '',
+): Promise<void> {
+  const { execFile } = await import('node:child_process');
+  await new Promise<void>((resolve, reject) => {
+    const options = { timeout: PATIENCE_MILLISECONDS, killSignal: 'SIGKILL' } as const;
+    const child = execFile(program, args, options, (error, _, stderr) => {
+      if (!error) return resolve();
+      const lines = stderr.split('\n').filter((line) => line.trim() !== '');
+      const complaint = lines.find((line) => /error/i.test(line)) ?? lines[0];
+      reject(
+        new Error(
+          `${what}: ${complaint?.slice(0, 200) ?? `it ended with ${error.signal ?? error.code}`}`,
+        ),
+      );
+    });
+    child.stdin!.on('error', () => {}).end(input);
+  });
+}
