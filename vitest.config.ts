@@ -1,7 +1,12 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-// Pool threads load the TypeScript sources through tsx.
-const shared = { execArgv: ['--import', 'tsx'] };
+const shared = {
+  // Pool threads load the TypeScript sources through tsx.
+  execArgv: ['--import', 'tsx'],
+  // Native kernels go to a cache of the tests' own, and never the user's.
+  env: { XDG_CACHE_HOME: fileURLToPath(new URL('node_modules/.cache', import.meta.url)) },
+};
 
 export default defineConfig({
   test: {

@@ -20,7 +20,12 @@ export async function soup(
   side: number,
   options: Partial<SimulationOptions> = {},
 ): Promise<Simulation> {
-  const simulation = await Simulation.create({ width: side, height: side, ...options });
+  const simulation = await Simulation.create({
+    width: side,
+    height: side,
+    skip: false,
+    ...options,
+  });
   open.push(simulation);
   await simulation.fillSoup({ seed: 1 });
   return simulation;

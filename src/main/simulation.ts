@@ -140,7 +140,7 @@ export class Simulation {
   }
 
   setRect(rect: Rect, cells: ArrayLike<number>): void {
-    writeRect(this.coordinator.edit(), rect, cells);
+    this.coordinator.edit(rect, (board) => writeRect(board, rect, cells));
   }
 
   getPopulation(): Promise<number> {
@@ -164,7 +164,7 @@ export class Simulation {
   }
 
   /** An independent simulation with the same cells and generation. */
-  copy(options: Pick<SimulationOptions, 'workers' | 'kernel'> = {}): Promise<Simulation> {
+  copy(options: Pick<SimulationOptions, 'workers' | 'kernel' | 'skip'> = {}): Promise<Simulation> {
     return this.use(async (coordinator) => {
       const copy = await Simulation.create({
         ...coordinator.settings,

@@ -23,17 +23,20 @@ export interface Summary {
   /** The threads that computed: 1 if there was no pool. */
   readonly workers: number;
   readonly kernel: KernelName;
+  /** Whether settled regions were passed over, in which case the speed is not raw throughput. */
+  readonly skipped: boolean;
 }
 
 /** @internal Where a stretch of stepping began. */
 export interface Mark {
   readonly generation: number;
   readonly seconds: number;
+  readonly tiledGenerations: number;
 }
 
 /** @internal */
-export function markOf({ generation, seconds }: Coordinator): Mark {
-  return { generation, seconds };
+export function markOf({ generation, seconds, tiledGenerations }: Coordinator): Mark {
+  return { generation, seconds, tiledGenerations };
 }
 
 /** @internal */
@@ -63,5 +66,6 @@ export async function summarise(
     cellUpdatesPerSecond: seconds > 0 ? updates / seconds : 0,
     workers: Math.max(1, workers),
     kernel,
+    skipped: coordinator.tiledGenerations > start.tiledGenerations,
   };
 }

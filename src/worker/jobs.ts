@@ -1,9 +1,10 @@
 import { stepBands } from './band-loop.ts';
 import { changeLayout, count, drawShades, exportBitmap, fillSoup } from './row-jobs.ts';
+import { stepTiles } from './tile-loop.ts';
 import type { Workplace } from './workplace.ts';
 
 /** Everything that the coordinator can ask of its threads. Each runs on all of them at once. */
-const JOBS = { stepBands, fillSoup, count, changeLayout, exportBitmap, drawShades };
+const JOBS = { stepBands, stepTiles, fillSoup, count, changeLayout, exportBitmap, drawShades };
 
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];

@@ -1,6 +1,8 @@
 import { bandOf } from '../core/bands.ts';
 import { Board, type BoardHandle } from '../core/board/board.ts';
 import type { Kernel } from '../core/kernels/kernel.ts';
+import { TileMap } from '../core/tiles/tile-map.ts';
+import type { TileStepper } from '../core/tiles/tile-stepper.ts';
 import { Barrier } from './barrier.ts';
 import { loadKernel, type KernelProgram } from './kernels.ts';
 
@@ -9,6 +11,8 @@ export interface Setup {
   readonly board: BoardHandle;
   readonly program: KernelProgram;
   readonly barrier: Int32Array;
+  /** The tile map's memory, if settled regions may be skipped. */
+  readonly tiles: SharedArrayBuffer | undefined;
   readonly threads: number;
 }
 
@@ -22,12 +26,15 @@ export class Workplace {
   readonly kernels: Kernel[];
   readonly barrier: Barrier;
   readonly threads: number;
+  readonly tileMap: TileMap | undefined;
+  tileStepper: TileStepper | undefined;
 
   constructor(setup: Setup) {
     this.board = new Board(setup.board);
     this.kernels = this.board.slabs.map((slab) => loadKernel(setup.program, this.board.plan, slab));
     this.barrier = new Barrier(setup.barrier);
     this.threads = setup.threads;
+    this.tileMap = setup.tiles && new TileMap(this.board.plan, setup.tiles);
   }
 
   /** How many bands to cut `rows` rows into, if a band should have at least `leastRows`. */

@@ -12,23 +12,39 @@ import {
   textOf,
   using,
 } from '../support/boards.ts';
+import { lacks } from '../support/tools.ts';
 
 const KERNELS = [
-  { kernel: 'scalar', widths: around(1, 1, 2, 32, 64, 128), runs: 150, skip: false },
+  {
+    kernel: 'scalar',
+    widths: around(1, 1, 2, 32, 64, 128),
+    rules: anyRule,
+    runs: 150,
+    skip: false,
+  },
   {
     kernel: 'simd',
     widths: around(128, 128, 200, 256, 384, 512, 1280, 1400),
+    rules: anyRule,
     runs: 80,
     skip: false,
   },
+  {
+    kernel: 'native',
+    widths: around(128, 128, 256, 512, 600, 1024, 1536, 5700),
+    // Each new rule and vector size costs a compilation.
+    rules: fc.constantFrom('B3/S23', 'B3/S23', 'B013/S258'),
+    runs: 40,
+    skip: lacks('cc'),
+  },
 ] as const;
 
-describe.each(KERNELS)('the $kernel kernel', ({ kernel, widths, runs, skip }) => {
+describe.each(KERNELS)('the $kernel kernel', ({ kernel, widths, rules, runs, skip }) => {
   const boards = (workers) =>
     fc.record({
       width: widths,
       height: around(1, 1, 2, 7, 14),
-      rule: anyRule,
+      rule: rules,
       edges: anyEdges,
       slabRows: fc.constantFrom(undefined, 1, 2, 5),
       depth: fc.constantFrom(1, 2, 3, 7),
@@ -92,7 +108,7 @@ describe.each(KERNELS)('the $kernel kernel', ({ kernel, widths, runs, skip }) =>
   });
 
   test.skipIf(skip)('gives the known lifespans', async () => {
-    const simulation = await open({ width: 640, height: 640, kernel });
+    const simulation = await open({ width: 640, height: 640, kernel, skip: false });
     await simulation.fillPattern('......X.\nXX......\n.X...XXX');
     await simulation.step(129);
     expect(await simulation.getPopulation()).toBe(2);

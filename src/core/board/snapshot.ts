@@ -1,14 +1,15 @@
 import { rowsOf, type BitmapBlock } from '../bands.ts';
 import { forEachWord } from '../bits.ts';
+import type { Rect } from '../geometry.ts';
 import type { Board } from './board.ts';
 
 /** A private copy of one generation of a board, in whichever layout the board then had. */
 export class Snapshot {
   /** −1 while it holds nothing. */
   generation = -1;
+  inLanes = false;
   readonly #board: Board;
   readonly #slabs: Int32Array[];
-  #inLanes = false;
   /** Where the last comparison failed, and so where the next most likely will. */
   #suspectRow = 0;
 
@@ -24,7 +25,7 @@ export class Snapshot {
     for (const slab of board.slabs) {
       this.#slabs[slab.index].set(slab.rows(board.current, slab.from, slab.to));
     }
-    this.#inLanes = board.inLanes;
+    this.inLanes = board.inLanes;
     this.generation = generation;
   }
 
@@ -33,13 +34,34 @@ export class Snapshot {
     for (const slab of board.slabs) {
       slab.words.set(this.#slabs[slab.index], slab.at(board.current, slab.from));
     }
-    board.inLanes = this.#inLanes;
+    board.inLanes = this.inLanes;
+  }
+
+  /** Restores only the cells that differ, and tells of them. Both must have packed rows. */
+  patch(changed: (rect: Rect) => void): void {
+    const { stride } = this.#board.plan;
+    for (const slab of this.#board.slabs) {
+      const [now, kept] = [
+        slab.rows(this.#board.current, slab.from, slab.to),
+        this.#slabs[slab.index],
+      ];
+      for (let at = 0; at < kept.length; at++) {
+        if (now[at] === kept[at]) continue;
+        now[at] = kept[at];
+        changed({
+          x: 32 * (at % stride),
+          y: slab.from + Math.floor(at / stride),
+          width: 32,
+          height: 1,
+        });
+      }
+    }
   }
 
   /** Whether the board has exactly these cells now. */
   matches(): boolean {
     const { height } = this.#board.plan;
-    const sameLayout = this.#board.inLanes === this.#inLanes;
+    const sameLayout = this.#board.inLanes === this.inLanes;
     for (let count = 0, y = this.#suspectRow; count < height; count++, y = (y + 1) % height) {
       if (sameLayout ? this.#sameWords(y) : this.#sameCells(y)) continue;
       this.#suspectRow = y;
@@ -51,7 +73,7 @@ export class Snapshot {
   readRow(y: number, packed: Int32Array): void {
     const { index, from } = this.#board.slabOf(y);
     const at = (y - from) * this.#board.plan.stride;
-    this.#board.layout(this.#inLanes).read(this.#slabs[index], at, packed);
+    this.#board.layout(this.inLanes).read(this.#slabs[index], at, packed);
   }
 
   /** Fills in rows of a snapshot that has never been taken. */

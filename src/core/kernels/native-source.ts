@@ -5,8 +5,6 @@
 import type { Decision, Wire } from './circuit.ts';
 import { RowProgram, type Anchor, type RowPrinter } from './row-program.ts';
 
-const COLUMNS_PER_TURN = 2;
-
 class CRowPrinter implements RowPrinter {
   readonly longRuns: Wire = 'longRuns';
   readonly lines: string[] = [];
@@ -59,11 +57,13 @@ function stepFunction(decide: Decision, rowsAtOnce: 1 | 2): string {
   out.block(`for (; rows > 0; rows -= ${rowsAtOnce}, ${next})`, () => {
     out.lines.push('long cursor = 0;');
     program.head();
-    out.block(
-      `for (; cursor + ${COLUMNS_PER_TURN + 2} <= vectors; cursor += ${COLUMNS_PER_TURN})`,
-      () => program.body(COLUMNS_PER_TURN),
-    );
-    for (let left = 1; left < COLUMNS_PER_TURN + 2; left++) {
+    // Single rows are too rare to be worth the compiler's time on a long loop.
+    for (const columns of rowsAtOnce === 2 ? [8, 2] : [2]) {
+      out.block(`for (; cursor + ${columns + 2} <= vectors; cursor += ${columns})`, () =>
+        program.body(columns),
+      );
+    }
+    for (let left = 1; left <= 3; left++) {
       out.block(`if (vectors - cursor == ${left})`, () => program.tail(left));
     }
   });
@@ -122,6 +122,8 @@ int napi_create_double(Env, double, Value *);
 int napi_create_object(Env, Value *);
 int napi_create_function(Env, const char *name, Size, Value (*)(Env, Call), void *data, Value *);
 int napi_set_named_property(Env, Value, const char *name, Value);
+int madvise(void *, Size, int advice);
+enum { MADV_HUGEPAGE = 14 };
 
 static const Shape *unpack(Env env, Call call, Size count, unsigned *numbers) {
   Value values[3];
@@ -164,10 +166,14 @@ static void offer(Env env, Value object, const char *name, Value (*function)(Env
 
 static Value attach(Env env, Call call) {
   Value arrays[2], kernel;
-  Size room = 2;
+  Size room = 2, words;
   void *memory, *shape;
   napi_get_cb_info(env, call, &room, arrays, 0, 0);
-  napi_get_typedarray_info(env, arrays[0], 0, 0, &memory, 0, 0);
+  napi_get_typedarray_info(env, arrays[0], 0, &words, &memory, 0, 0);
+#ifdef __linux__
+  /* Huge pages are much quicker to touch for the first time. It is only advice, and may fail. */
+  madvise(memory, 4 * words, MADV_HUGEPAGE);
+#endif
   napi_get_typedarray_info(env, arrays[1], 0, 0, &shape, 0, 0);
   ((Shape *)shape)->memory = memory;
   napi_create_object(env, &kernel);

@@ -1,3 +1,4 @@
+import { LONGEST_PASS } from '../tiles/tile-map.ts';
 import type { Cycle, Lookback, Timeline } from './timeline.ts';
 
 /**
@@ -8,9 +9,11 @@ export async function measureCycle(timeline: Timeline, lookback: Lookback): Prom
   const period = await shortestPeriod(timeline, lookback);
   let { anchor, probe } = lookback;
   let settledAt = probe.generation;
+  // Steps of whole passes let settled tiles sleep on.
+  const lag = LONGEST_PASS % period === 0 ? LONGEST_PASS : period;
   const recurs = async (): Promise<boolean> => {
     probe.take(timeline.generation());
-    await timeline.advanceTo(probe.generation + period);
+    await timeline.advanceTo(probe.generation + lag);
     if (!probe.matches()) return false;
     settledAt = probe.generation;
     return true;
@@ -26,7 +29,8 @@ export async function measureCycle(timeline: Timeline, lookback: Lookback): Prom
 
   while (settledAt - anchor.generation > 1) {
     timeline.restore(anchor);
-    await timeline.advanceTo(anchor.generation + Math.floor((settledAt - anchor.generation) / 2));
+    const half = Math.floor((settledAt - anchor.generation) / 2);
+    await timeline.advanceTo(anchor.generation + (half - (half % LONGEST_PASS) || half));
     if (!(await recurs())) [anchor, probe] = [probe, anchor];
   }
   timeline.restore(anchor);

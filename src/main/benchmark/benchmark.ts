@@ -85,7 +85,13 @@ async function measure(
   try {
     for (const count of new Set(isReference ? [0] : [0, ...workers])) {
       const kernel = isReference ? 'scalar' : engine;
-      const simulation = await Simulation.create({ ...size, rule, kernel, workers: count });
+      const simulation = await Simulation.create({
+        ...size,
+        rule,
+        kernel,
+        workers: count,
+        skip: false,
+      });
       simulations.push(simulation);
       await simulation.fillSoup({ seed: 1 });
       contenders.push(isReference ? reference(simulation) : stepping(simulation, RUN_SECONDS));

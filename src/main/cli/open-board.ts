@@ -8,10 +8,13 @@ import type { BoardFlags } from './options.ts';
 import { printNote, printWarning } from './terminal.ts';
 
 const SOUP_SIZE = { width: 4096, height: 4096 };
+/** About how many generations a soup takes to settle. */
+const SOUP_LIFE = 10_000;
 
 /** What a command means to do with its board. */
 export interface BoardNeeds {
   readonly generations: number;
+  readonly mayEndEarly?: boolean;
   /** The dead cells around a pattern that names no board. */
   readonly margin?: number;
   readonly alwaysPool?: boolean;
@@ -53,10 +56,11 @@ export async function openBoard(
 
 function optionsFor(size: Size, flags: BoardFlags, needs: BoardNeeds): SimulationOptions {
   needs.checkSize?.(size);
-  const { rule, edges, kernel } = flags;
+  const { rule, edges, kernel, skip } = flags;
   const workers =
     flags.workers ?? (needs.alwaysPool ? Math.max(2, defaultWorkers(size)) : undefined);
-  return { ...size, rule, edges, workers, kernel, onNote: printNote };
+  const expectedGenerations = Math.min(needs.generations, needs.mayEndEarly ? SOUP_LIFE : Infinity);
+  return { ...size, rule, edges, workers, kernel, skip, expectedGenerations, onNote: printNote };
 }
 
 function checkFlagsApply(file: string | undefined, flags: BoardFlags): void {

@@ -17,6 +17,7 @@ export interface BoardFlags {
   readonly edges?: Edges;
   readonly workers?: number;
   readonly kernel?: KernelChoice;
+  readonly skip?: boolean;
 }
 
 export const FILE_HELP = "a pattern file, a bundled pattern's name, or - for standard input";
@@ -65,6 +66,7 @@ export function addBoardFlags(command: Command): Command {
     flag('--kernel <K>', `${kernels} (default: auto)`, (text) =>
       checkChoice('--kernel', text, KERNEL_CHOICES),
     ),
+    new Option('--no-skip', 'compute settled regions too'),
   ]);
 }
 

@@ -46,7 +46,7 @@ function linesOf(summary: RunSummary): Line[] {
   );
   if (seconds > 0) {
     const rate = `${formatRate(summary.cellUpdatesPerSecond)} cell updates/s`;
-    const engine = `${summary.kernel} kernel, ${plural(summary.workers, 'worker')}`;
+    const engine = `${summary.kernel} kernel, ${plural(summary.workers, 'worker')}${summary.skipped ? ', settled regions skipped' : ''}`;
     lines.push(['speed', `${rate} over ${formatDuration(seconds)} (${engine})`]);
   }
   return lines;

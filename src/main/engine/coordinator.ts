@@ -3,19 +3,26 @@ import { newBoardState, type Board } from '../../core/board/board.ts';
 import { Painter } from '../../core/board/painter.ts';
 import type { Snapshot } from '../../core/board/snapshot.ts';
 import { placePattern, type Pattern } from '../../core/pattern.ts';
+import type { Rect } from '../../core/geometry.ts';
+import { TileMap } from '../../core/tiles/tile-map.ts';
 import type { Soup } from '../../core/soup.ts';
-import type { StepJob } from '../../worker/band-loop.ts';
 import { Barrier } from '../../worker/barrier.ts';
 import { Workplace, type Setup } from '../../worker/workplace.ts';
+import type { Batch } from './batch.ts';
 import { Crew } from './crew.ts';
 import { equip } from './kernel-choice.ts';
 import { Pace } from './pace.ts';
 import type { KernelName, Settings } from './settings.ts';
+import { Skipper } from './skipper.ts';
+import { TileDriver } from './tile-driver.ts';
 
 /** What a board grew from: a soup, or any other board, known by its hash. */
 export type Origin =
   | { readonly generation: 0; readonly soup: Soup; readonly seedWasDrawn?: boolean }
   | { readonly generation: number; readonly soup?: undefined; readonly hash: string };
+
+/** A smaller board is mostly edge, where tiles are slow. */
+const LEAST_SKIPPED_CELLS = 512 * 512;
 
 /** Owns a board and its threads: splits each job among them, and swaps the buffers. */
 export class Coordinator {
@@ -24,11 +31,15 @@ export class Coordinator {
   readonly workplace: Workplace;
   readonly board: Board;
   readonly crew: Crew;
+  /** Present if settled regions may be skipped. */
+  readonly skipper: Skipper | undefined;
   generation = 0;
   /** Unknown once the board has been edited. */
   origin: Origin | undefined;
   /** Time spent stepping, in all. */
   seconds = 0;
+  /** Generations that were stepped by tiles, in all. */
+  tiledGenerations = 0;
   readonly #pace: Pace;
   #scratch = new Uint8Array(new SharedArrayBuffer(0));
   /** A new board is all dead already, and its memory is best left untouched. */
@@ -36,10 +47,13 @@ export class Coordinator {
 
   static async create(settings: Settings): Promise<Coordinator> {
     const { plan, program, memories } = await equip(settings);
+    const { skip = true, skipSmall, width, height } = settings;
+    const skips = skip && plan.lanes > 0 && (skipSmall || width * height >= LEAST_SKIPPED_CELLS);
     const setup: Setup = {
       board: { plan, memories, state: newBoardState() },
       program,
       barrier: new Barrier().counters,
+      tiles: skips ? new TileMap(plan).memory : undefined,
       threads: Math.max(1, settings.workers),
     };
     const coordinator = new Coordinator(settings, setup);
@@ -54,6 +68,11 @@ export class Coordinator {
     this.board = this.workplace.board;
     this.crew = new Crew(this.workplace);
     this.#pace = new Pace(settings, this.board.plan);
+    const map = this.workplace.tileMap;
+    this.skipper =
+      map &&
+      new Skipper(this.board, map, new TileDriver(this.board, map, this.crew, settings.rule));
+    this.skipper?.restart(true);
   }
 
   /** The board, for reading cells on this thread. */
@@ -62,76 +81,83 @@ export class Coordinator {
     return this.board;
   }
 
-  /** The board, for changing cells on this thread. */
-  edit(): Board {
+  /** Changes the cells of a rectangle, on this thread. */
+  edit(rect: Rect, change: (board: Board) => void): void {
+    change(this.view());
     this.#untouched = false;
     this.origin = undefined;
-    return this.view();
+    this.skipper?.disturb(rect);
   }
 
   async fillSoup(soup: Soup, seedWasDrawn?: boolean): Promise<void> {
-    this.edit().inLanes = this.board.plan.lanes > 0;
-    this.generation = 0;
-    this.origin = { generation: 0, soup, seedWasDrawn };
+    this.view().inLanes = this.board.plan.lanes > 0;
+    this.#begin({ generation: 0, soup, seedWasDrawn });
+    this.skipper?.restart(false);
     await this.crew.run('fillSoup', { ...this.#allRows, soup });
   }
 
   async fillPattern(pattern: Pattern): Promise<void> {
     const { x, y } = placePattern(pattern, this.settings);
-    await pattern.cells.paint(this.clear(x, y));
+    const live = pattern.cells.live ?? { x: 0, y: 0, width: 0, height: 0 };
+    this.#clear({ ...live, x: live.x + x, y: live.y + y });
+    await pattern.cells.paint(new Painter(this.board, x, y));
     this.generation = pattern.generation;
   }
 
-  /** Copies the cells and generation of another board of this size. */
-  async fillFrom(source: Coordinator): Promise<void> {
-    const painter = this.clear();
-    for await (const block of source.bitmapBlocks()) painter.block(block);
-    this.generation = source.generation;
+  /** Replaces the board with one of the same size. */
+  async fillBlocks(
+    blocks: AsyncIterable<BitmapBlock> | Iterable<BitmapBlock>,
+    generation: number,
+    origin?: Origin,
+  ): Promise<void> {
+    this.#clear({ x: 0, y: 0, ...this.board.plan });
+    const painter = new Painter(this.board, 0, 0);
+    for await (const block of blocks) painter.block(block);
+    this.generation = generation;
+    this.origin = origin;
+  }
+
+  fillFrom(source: Coordinator): Promise<void> {
+    return this.fillBlocks(source.bitmapBlocks(), source.generation, source.origin);
   }
 
   /** Goes back to an earlier generation of the same run. */
   restore(snapshot: Snapshot): void {
-    this.view();
-    snapshot.restore();
+    const board = this.view();
+    const { skipper } = this;
+    if (skipper?.tiled && !board.inLanes && !snapshot.inLanes) {
+      snapshot.patch((rect) => this.workplace.tileMap!.wakeAround(board.current, rect));
+    } else {
+      snapshot.restore();
+      skipper?.restart(false);
+    }
     this.generation = snapshot.generation;
-  }
-
-  /** Kills every cell, and returns a painter for new ones, which it moves by an offset. */
-  clear(right: number = 0, down: number = 0): Painter {
-    if (!this.#untouched) for (const slab of this.view().slabs) slab.words.fill(0);
-    this.edit().inLanes = false;
-    this.generation = 0;
-    return new Painter(this.board, right, down);
   }
 
   /**
    * Advances by up to `most` generations: as many as take a moment, so that the caller can show
    * progress and stop. Gives the population of each generation that is a multiple of `every`.
    */
-  async stepBatch(most: number, every?: number): Promise<Float64Array> {
-    if (this.board.plan.lanes > 0 && !this.board.inLanes) {
-      await this.crew.run('changeLayout', this.#allRows);
-      this.board.inLanes = true;
-    }
-    this.#untouched = false;
-    this.view().refreshGhostRows();
-
-    const generations = this.#pace.nextBatch(most);
-    const job: StepJob = {
-      generations,
-      depth: this.#pace.depth,
-      sampling:
-        every === undefined ? undefined : { first: every - (this.generation % every), every },
-    };
+  async stepBatch(most: number, every?: number): Promise<number[]> {
+    const { board, skipper } = this;
     const start = performance.now();
-    const shares = await this.crew.run('stepBands', job);
-    const seconds = (performance.now() - start) / 1000;
+    const tiled = skipper?.tiled === true;
+    this.#untouched = false;
+    if (board.inLanes !== (board.plan.lanes > 0 && !tiled)) {
+      await this.crew.run('changeLayout', this.#allRows);
+      board.inLanes = !board.inLanes;
+    }
 
-    this.board.swapBuffers(generations);
-    this.generation += generations;
-    this.seconds += seconds;
-    this.#pace.record(generations, seconds);
-    return shares.reduce((sums, share) => sums.map((sum, index) => sum + share[index]));
+    const stepBands = (limit: number): Promise<Batch> => this.#stepBands(limit, every);
+    const batch = await (tiled
+      ? skipper.stepTiles(this.generation, most, every)
+      : (skipper?.stepBands(most, stepBands) ?? stepBands(most)));
+    board.swapBuffers(batch.swaps);
+    this.generation += batch.generations;
+    if (tiled) this.tiledGenerations += batch.generations;
+    skipper?.review();
+    this.seconds += (performance.now() - start) / 1000;
+    return Array.from(batch.populations);
   }
 
   async population(): Promise<number> {
@@ -155,6 +181,40 @@ export class Coordinator {
       this.#scratch = new Uint8Array(new SharedArrayBuffer(size));
     }
     return this.#scratch.subarray(0, bytes);
+  }
+
+  async #stepBands(most: number, every?: number): Promise<Batch> {
+    this.view().refreshGhostRows();
+    const generations = this.#pace.nextBatch(most);
+    const sampling =
+      every === undefined ? undefined : { first: every - (this.generation % every), every };
+    const start = performance.now();
+    const shares = await this.crew.run('stepBands', {
+      generations,
+      depth: this.#pace.depth,
+      sampling,
+    });
+    this.#pace.record(generations, (performance.now() - start) / 1000);
+    const populations = shares.reduce((sums, share) =>
+      sums.map((sum, index) => sum + share[index]),
+    );
+    return { generations, swaps: generations, populations };
+  }
+
+  #begin(origin?: Origin): void {
+    this.#untouched = false;
+    this.generation = 0;
+    this.origin = origin;
+  }
+
+  /** Kills every cell, and leaves the rows packed for the painting of a rectangle. */
+  #clear(painted: Rect): void {
+    const board = this.view();
+    if (!this.#untouched) for (const slab of board.slabs) slab.words.fill(0);
+    board.inLanes = false;
+    this.#begin();
+    this.skipper?.restart(true);
+    this.skipper?.disturb(painted);
   }
 
   get #allRows(): Band {

@@ -15,6 +15,10 @@ export class Crew {
     this.#local = local;
   }
 
+  get threads(): number {
+    return this.#local.threads;
+  }
+
   async startPool(setup: Setup): Promise<void> {
     this.pool = await startPool('entry', setup.threads, setup, (error) => this.#fail(error));
   }
@@ -33,7 +37,7 @@ export class Crew {
     this.checkIdle();
     this.#local.barrier.reset();
     this.#busy = true;
-    const tasks = Array.from({ length: this.#local.threads }, () =>
+    const tasks = Array.from({ length: this.threads }, () =>
       pool.run({ name, input }).catch((error: unknown) => this.#fail(error)),
     );
     const results = await Promise.all(tasks);

@@ -86,9 +86,7 @@ export function loadCheckpoint(
     const generation = Number(stamp.get('generation'));
     accept(generation);
 
-    const painter = coordinator.clear();
-    for await (const block of board.blocks()) painter.block(block);
-    Object.assign(coordinator, { generation, origin });
+    await coordinator.fillBlocks(board.blocks(), generation, origin);
 
     const samples = stamp.get('series')?.split(' ') ?? [];
     state.series = samples.map((text) => text.split(':').map(Number) as [number, number]);

@@ -1,4 +1,4 @@
-import { emptyBlocks } from '../../core/bands.ts';
+import { emptyBlocks, type BitmapBlock } from '../../core/bands.ts';
 import type { Timeline } from '../../core/settling/timeline.ts';
 import { advanceTo } from '../engine/advance.ts';
 import type { Coordinator } from '../engine/coordinator.ts';
@@ -16,6 +16,13 @@ export async function openTimeline(
   const isSoup = start === 0 && coordinator.origin?.soup !== undefined;
   const spool = new Spool();
   if (!isSoup) for await (const { bitmap } of coordinator.bitmapBlocks()) spool.append(bitmap);
+  function* spooledBlocks(): Generator<BitmapBlock> {
+    let position = 0;
+    for (const block of emptyBlocks(coordinator.settings)) {
+      position += spool.copy(position, block.bitmap);
+      yield block;
+    }
+  }
 
   return {
     board: coordinator.board,
@@ -28,17 +35,10 @@ export async function openTimeline(
       }),
     population: () => coordinator.population(),
     restore: (snapshot) => coordinator.restore(snapshot),
-    async rewind() {
-      const { origin } = coordinator;
-      if (isSoup) return coordinator.fillSoup(origin!.soup!);
-      const painter = coordinator.clear();
-      let position = 0;
-      for (const block of emptyBlocks(coordinator.settings)) {
-        position += spool.copy(position, block.bitmap);
-        painter.block(block);
-      }
-      Object.assign(coordinator, { generation: start, origin });
-    },
+    rewind: () =>
+      isSoup
+        ? coordinator.fillSoup(coordinator.origin!.soup!)
+        : coordinator.fillBlocks(spooledBlocks(), start, coordinator.origin),
     close: () => spool.close(),
   };
 }

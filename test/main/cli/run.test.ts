@@ -98,10 +98,14 @@ describe.skipIf(process.platform !== 'linux')('on Linux', () => {
       cwd: ROOT,
     }).done;
 
-  test('under ulimit -v the command still has simd, with 16 workers', async () => {
+  test('under ulimit -v the command still has a vector kernel, with 16 workers', async () => {
     const { stdout } = await confined(BIN, ...'run -s 1024 --seed 1 -g 20 -w 16 --json'.split(' '));
     const { hash } = await summaryOf('run -s 1024 --seed 1 -g 20');
-    expect(JSON.parse(stdout)).toMatchObject({ kernel: 'simd', workers: 16, hash });
+    expect(JSON.parse(stdout)).toMatchObject({
+      kernel: expect.stringMatching(/simd|native/),
+      workers: 16,
+      hash,
+    });
   });
 
   test('under ulimit -v the library falls back to scalar, with a note', async () => {

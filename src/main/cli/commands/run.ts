@@ -76,7 +76,10 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
   checkSparesInput(file, flags);
   checkRunOptions(options);
 
-  const { simulation } = await openBoard(file, flags, { generations: generationsOf(flags) });
+  const { simulation } = await openBoard(file, flags, {
+    generations: generationsOf(flags),
+    mayEndEarly: flags.untilSettled,
+  });
   const onProgress = progressBar('cells', simulation.width * simulation.height, flags.untilSettled);
   const summary = await gracefully(
     (signal) => {

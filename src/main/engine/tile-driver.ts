@@ -1,0 +1,96 @@
+import type { Board } from '../../core/board/board.ts';
+import type { Rule } from '../../core/rule.ts';
+import { LONGEST_PASS, type TileMap } from '../../core/tiles/tile-map.ts';
+import type { Batch } from './batch.ts';
+import type { Crew } from './crew.ts';
+
+/** Tiles for each thread in a batch: about 50 ms. */
+const BATCH_TILES = 60_000;
+/** Activity can flare up within a batch, and Ctrl-C must still answer. */
+const MOST_PASSES = 200;
+/** Less work than this is done sooner than the pool can be told of it. */
+const LEAST_POOL_TILES = 400;
+
+/** Advances a packed board by passes over the tiles that are awake. */
+export class TileDriver {
+  readonly #board: Board;
+  readonly #map: TileMap;
+  readonly #crew: Crew;
+  readonly #rule: Rule;
+  #module: object | undefined;
+  /** What the sleeping tiles were last computed for. A length of 0 stands for nothing. */
+  #length = 0;
+  #counting = false;
+  /** The population at each generation of the last pass. */
+  readonly #populations = new Float64Array(LONGEST_PASS);
+  #lastPasses = 1;
+
+  constructor(board: Board, map: TileMap, crew: Crew, rule: Rule) {
+    this.#board = board;
+    this.#map = map;
+    this.#crew = crew;
+    this.#rule = rule;
+  }
+
+  /** Forgets what it knew of the tiles. */
+  reset(): void {
+    this.#map.clear();
+    this.#length = 0;
+    this.#lastPasses = 1;
+  }
+
+  /** `work` is the tiles computed, each weighed as if it were the generations it took. */
+  async step(generation: number, most: number, every?: number): Promise<Batch & { work: number }> {
+    const module = (this.#module ??= (await import('./assemble.ts')).assembleTiles(this.#rule));
+    const length = passLength(this.#length, most);
+    this.#prepare(length, every !== undefined);
+    const counting = this.#counting;
+
+    const awake = this.#map.countAwake(this.#board.current);
+    const wholePasses = Math.floor(most / length);
+    if (awake === 0 && every === undefined) {
+      return { generations: wholePasses * length, swaps: 0, populations: [], work: 0 };
+    }
+    const affordable = Math.ceil((BATCH_TILES * this.#crew.threads) / awake);
+    const mostPasses = awake === 0 ? 50 * MOST_PASSES : Math.min(MOST_PASSES, 2 * this.#lastPasses);
+    this.#lastPasses = Math.min(affordable, mostPasses);
+    const passes = Math.min(wholePasses, this.#lastPasses);
+
+    const job = { module, passes, length, counting };
+    const shares =
+      awake * passes < LEAST_POOL_TILES
+        ? [this.#crew.runHere('stepTiles', job)]
+        : await this.#crew.run('stepTiles', job);
+
+    const generations = passes * length;
+    const populations: number[] = [];
+    for (let done = 0; counting && done < generations; done++) {
+      for (const { changes } of shares) this.#populations[done % length] += changes[done];
+      if (every && (generation + done + 1) % every === 0)
+        populations.push(this.#populations[done % length]);
+    }
+    // Copying a tile in and out costs about as much as four generations.
+    const work = shares.reduce((sum, { tiles }) => sum + tiles, 0) * (length + 4);
+    return { generations, swaps: passes, populations, work };
+  }
+
+  /** A tile that sleeps through passes of one length may not through another, and has no counts. */
+  #prepare(length: number, counting: boolean): void {
+    if (length === this.#length && (this.#counting || !counting)) return;
+    const { current } = this.#board;
+    // Under a B0 rule even empty space changes.
+    if (this.#rule.birth[0] === 0) this.#map.wakeAll(current);
+    else this.#map.wakeOccupied(current);
+    if (counting) this.#map.populations.fill(0);
+    this.#populations.fill(0);
+    this.#length = length;
+    this.#counting = counting;
+  }
+}
+
+/** Changing the length wakes the ash, so a caller who takes short, even steps stays with 2. */
+function passLength(present: number, remaining: number): number {
+  const isEven = remaining % 2 === 0;
+  if (remaining < LONGEST_PASS) return isEven ? 2 : remaining;
+  return present === 2 && isEven && remaining < 600 && remaining % 120 !== 0 ? 2 : LONGEST_PASS;
+}

@@ -1,0 +1,48 @@
+import { bandOf } from '../core/bands.ts';
+import { TileStepper } from '../core/tiles/tile-stepper.ts';
+import type { Workplace } from './workplace.ts';
+
+export interface TileJob {
+  /** The tile kernel. Only a thread's first job makes use of it. */
+  readonly module: object;
+  readonly passes: number;
+  /** Generations in each pass. */
+  readonly length: number;
+  readonly counting: boolean;
+}
+
+export interface TileShare {
+  /** How many tiles this thread computed. */
+  readonly tiles: number;
+  /** For each generation, how their population differs from that of a pass before. */
+  readonly changes: Float64Array;
+}
+
+/** This thread's share of advancing the tiles that are awake. A band is some rows of tiles. */
+export function stepTiles(workplace: Workplace, job: TileJob): TileShare {
+  const { board, barrier } = workplace;
+  const { passes, length, counting } = job;
+  const map = workplace.tileMap!;
+  const stepper = (workplace.tileStepper ??= new TileStepper(board, map, job.module));
+  const changes = new Float64Array(counting ? passes * length : 0);
+  const bands = workplace.bandCount(map.rows);
+  let tiles = 0;
+
+  barrier.share(passes, bands, (pass, band) => {
+    const source = (board.current + pass) & 1;
+    const [awake, rowAwake] = [map.awake[source], map.rowAwake[source]];
+    const { from, to } = bandOf(map.rows, bands, band);
+    for (let row = from; row < to; row++) {
+      if (rowAwake[row] === 0) continue;
+      rowAwake[row] = 0;
+      for (let column = 0, tile = row * map.columns; column < map.columns; column++, tile++) {
+        if (awake[tile] === 0) continue;
+        awake[tile] = 0;
+        stepper.step(column, row, source, length);
+        if (counting) stepper.count(tile, length, changes, pass * length);
+        tiles++;
+      }
+    }
+  });
+  return { tiles, changes };
+}

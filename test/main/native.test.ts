@@ -1,0 +1,76 @@
+import { chmodSync, mkdirSync, readdirSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { expectRefusal, lifeband, summaryOf } from '../support/command.ts';
+import { lacks, scratch } from '../support/tools.ts';
+
+const SHORT = 'run -s 600x64 --seed 1 -g 20';
+/** Long enough to repay compiling, yet quick, since nearly all of it is skipped. */
+const LONG = 'run blinker -s 1024 -g 1e9';
+
+function sandbox(more = {}) {
+  const path = scratch();
+  const compiler = (script: string) => {
+    writeFileSync(path('cc'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    return { env: { ...env, CC: path('cc') } };
+  };
+  const env = { ...process.env, XDG_CACHE_HOME: path(), ...more };
+  return { path, env, compiler, builds: () => readdirSync(path('lifeband')) };
+}
+
+async function expectFallback(options, reason: RegExp) {
+  await expectRefusal(`${SHORT} --kernel native`, reason, options);
+  const { code, stdout } = await lifeband(`${LONG} --json`, options);
+  expect([code, JSON.parse(stdout).kernel]).toEqual([0, 'simd']);
+}
+
+describe.skipIf(process.platform === 'win32')('without a native kernel, auto carries on', () => {
+  test('turned off', () => expectFallback(sandbox({ LIFEBAND_NATIVE: '0' }), /LIFEBAND_NATIVE/));
+
+  test('no compiler', () => expectFallback(sandbox({ PATH: '', CC: '' }), /no C compiler/));
+
+  test('a failing compiler', async () => {
+    const { compiler, builds } = sandbox();
+    await expectFallback(compiler('echo "error: out of luck" >&2; exit 1'), /out of luck/);
+    expect(builds()).toEqual([]);
+  });
+
+  test('a cache that cannot be made, or is open to others', async () => {
+    const { path, compiler } = sandbox();
+    writeFileSync(path('lifeband'), '');
+    await expectFallback(compiler('exit 1'), /cache .* cannot be used/);
+    const open = sandbox();
+    mkdirSync(open.path('lifeband'));
+    chmodSync(open.path('lifeband'), 0o777);
+    await expectRefusal(`${SHORT} --kernel native`, /other users/, open.compiler('exit 1'));
+  });
+});
+
+describe.skipIf(lacks('cc'))('with a compiler', () => {
+  test('a build that computes wrongly is never used', async () => {
+    const { compiler, builds } = sandbox();
+    const faulty = compiler(`sed 's/ ^ / | /' | cc "$@"`);
+    await expectRefusal(`${SHORT} --kernel native`, /check against scalar.*wrong cells/, faulty);
+    expect(builds()).toEqual([]);
+  });
+
+  test('auto compiles for a long job, many at once, and then uses the cache', async () => {
+    const { path, env, builds } = sandbox();
+    const before = await summaryOf(SHORT, { env });
+    const racers = await Promise.all([1, 2, 3].map(() => summaryOf(LONG, { env })));
+    const after = await summaryOf(SHORT, { env });
+    expect([before, ...racers].map(({ kernel }) => kernel)).toEqual([
+      'simd',
+      'native',
+      'native',
+      'native',
+    ]);
+    expect(after).toMatchObject({ kernel: 'native', hash: before.hash });
+    expect(builds().filter((name) => !name.endsWith('.node'))).toEqual([]);
+    expect(statSync(path('lifeband')).mode & 0o777).toBe(0o700);
+
+    for (const name of builds()) truncateSync(path(`lifeband/${name}`), 5000);
+    expect(await summaryOf(`${SHORT} --kernel native`, { env })).toMatchObject({
+      hash: before.hash,
+    });
+  });
+});

@@ -1,0 +1,167 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { advanceTo } from '../../src/main/engine/advance.ts';
+import { run, type Simulation } from '../../src/main/index.ts';
+import {
+  anyEdges,
+  anyRule,
+  around,
+  draw,
+  GLIDER,
+  open,
+  referenceFor,
+  textOf,
+  using,
+} from '../support/boards.ts';
+import { scratch } from '../support/tools.ts';
+
+function force(simulation: Simulation, tiled: boolean) {
+  simulation.coordinator.skipper!.switchTo(tiled);
+}
+
+async function populations(simulation: Simulation, generations: number, every?: number) {
+  const counted: number[] = [];
+  const onSample = (_, population) => counted.push(population);
+  await advanceTo(simulation.coordinator, simulation.generation + generations, { every, onSample });
+  return counted;
+}
+
+const place = fc.record({ x: fc.nat(400), y: fc.nat(400) });
+const move = fc.record({
+  // Gliders in all four directions, a blinker, a block and the R-pentomino.
+  edit: fc.option(
+    fc.tuple(
+      fc.constantFrom(
+        GLIDER,
+        '.X.\nX..\nXXX',
+        'XXX\n..X\n.X.',
+        'XXX\nX..\n.X.',
+        'XXX',
+        'XX\nXX',
+        '.XX\nXX.\n.X.',
+      ),
+      place,
+    ),
+    { freq: 2 },
+  ),
+  tiled: fc.option(fc.constantFrom(true, true, false), { freq: 2 }),
+  generations: fc.oneof(fc.integer({ min: 1, max: 13 }), fc.constantFrom(6, 60, 100, 240)),
+  every: fc.constantFrom(undefined, undefined, 1, 5),
+});
+
+describe.each([
+  { workers: 0, runs: 250 },
+  { workers: 3, runs: 5 },
+])('tiles, with $workers workers', ({ workers, runs }) => {
+  test('agree with scalar through edits, switches and steps of any length', async () => {
+    const board = fc.record({
+      width: around(128, 128, 192, 197, 224, 296, 400),
+      height: around(1, 3, 32, 38, 64, 101, 200),
+      rule: fc.oneof(fc.constant('B3/S23'), anyRule),
+      edges: anyEdges,
+    });
+    const start = fc.record({
+      seed: fc.nat(),
+      density: fc.constantFrom(0, 0, 0.03, 0.07, 0.4),
+      age: fc.constantFrom(0, 30),
+    });
+    const slabRows = fc.constantFrom(undefined, 1, 20, 45);
+    const moves = fc.array(move, { minLength: 3, maxLength: 10 });
+    const property = fc.asyncProperty(
+      board,
+      slabRows,
+      start,
+      moves,
+      (shape, slabRows, soup, moves) =>
+        using({ ...shape, kernel: 'simd', workers, slabRows, skipSmall: true }, (subject) =>
+          using({ ...shape, kernel: 'scalar' }, async (trusted) => {
+            for (const simulation of soup.density > 0 ? [subject, trusted] : []) {
+              await simulation.fillSoup(soup);
+              await simulation.step(soup.age);
+            }
+            for (const { edit, tiled, generations, every } of moves) {
+              if (tiled !== null) force(subject, tiled);
+              for (const simulation of edit && shape.height >= 3 ? [subject, trusted] : []) {
+                const margin = shape.edges === 'dead' ? 2 : 0;
+                const [cells, { x, y }] = edit!;
+                draw(simulation, cells, x % (shape.width - margin), y % (shape.height - margin));
+              }
+              expect(await populations(subject, generations, every)).toEqual(
+                await populations(trusted, generations, every),
+              );
+              expect(await subject.hash()).toBe(await trusted.hash());
+              expect(await subject.getPopulation()).toBe(await trusted.getPopulation());
+            }
+          }),
+        ),
+    );
+    await fc.assert(property, { seed: 1, numRuns: runs });
+  });
+});
+
+test('tiles match the reference under any rule', async () => {
+  const property = fc.asyncProperty(anyRule, anyEdges, fc.nat(), (rule, edges, seed) =>
+    using(
+      { width: 200, height: 35, rule, edges, kernel: 'simd', skipSmall: true },
+      async (simulation) => {
+        await simulation.fillSoup({ seed, density: 0.3 });
+        const game = referenceFor(simulation);
+        force(simulation, true);
+        await simulation.step(13);
+        for (let step = 0; step < 13; step++) game.updateGeneration();
+        expect(textOf(simulation)).toBe(game.toString());
+      },
+    ),
+  );
+  await fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+test.each([
+  ['tile', 192, 64],
+  ['slab and band', 300, 300],
+  ['torus', 0, 0],
+  ['narrow last tile', 576, 576],
+])('a glider wakes a sleeping block across a %s seam', async (_, x, y) => {
+  const hashes = [];
+  for (const skip of [true, false]) {
+    const simulation = await open({ width: 578, height: 579, kernel: 'simd', slabRows: 100, skip });
+    draw(simulation, 'XX\nXX', x, y);
+    draw(simulation, GLIDER, x - 40, y - 41);
+    const summary = await run(simulation, { generations: 300 });
+    expect([summary.skipped, summary.population === 9]).toEqual([skip, false]);
+    hashes.push(summary.hash);
+  }
+  expect(hashes[0]).toBe(hashes[1]);
+});
+
+test('tiles take over from a soup, with the same statistics and the same settling', async () => {
+  const path = scratch();
+  const results = [];
+  for (const skip of [true, false]) {
+    const simulation = await open({ width: 700, height: 600, workers: 2, kernel: 'simd', skip });
+    await simulation.fillSoup({ seed: 1 });
+    const options = {
+      untilSettled: true,
+      stats: path(`${skip}.csv`),
+      checkpoint: path(`${skip}.pbm`),
+      resume: true,
+    };
+    const first = await run(simulation, { ...options, generations: 4500 });
+    await simulation.fillSoup({ seed: 1 });
+    const { hash, settledAt, period } = await run(simulation, options);
+    expect([first.skipped, first.settledAt]).toEqual([skip, null]);
+    results.push([hash, settledAt, period, readFileSync(options.stats, 'utf8')]);
+  }
+  expect(results[0]).toEqual(results[1]);
+});
+
+test('tiles hand back when activity spreads', async () => {
+  const simulation = await open({ width: 600, height: 600, rule: 'B2/S', kernel: 'simd' });
+  await simulation.fillPattern('XX.\n..X\nX.X');
+  const modes = new Set();
+  await simulation.step(1500, {
+    onProgress: () => modes.add(simulation.coordinator.skipper!.tiled),
+  });
+  expect([...modes]).toEqual([true, false]);
+});
