@@ -41,14 +41,14 @@ export async function engine(
 
 /**
  * Races a field, and prints each median and the ratios asked for, as "times as fast".
- * Contenders whose work is one whole job are shown in seconds.
+ * Contenders whose work is one whole job are shown in seconds. Returns the medians.
  */
 export async function compare(
   title: string,
   field: Field,
   ratios: readonly (readonly [string, string])[],
   { rounds }: BenchOptions,
-): Promise<void> {
+): Promise<Map<string, number>> {
   const names = Object.keys(field).filter((name) => field[name]);
   const rates = await race(
     names.map((name) => field[name]!),
@@ -67,4 +67,5 @@ export async function compare(
     const [a, b] = pair.map((name) => rates[names.indexOf(name)]?.median);
     if (a && b) row(`  ${pair.join(' ÷ ')}`, `${(a / b).toFixed(2)}×`);
   }
+  return new Map(names.map((name, index) => [name, rates[index].median]));
 }

@@ -1,8 +1,8 @@
 // What a run costs besides stepping.
 
 import { Simulation } from '../src/main/index.ts';
-import { compare, type BenchOptions } from './compare.ts';
-import { COMMAND, lifeband, run, wallTime } from './programs.ts';
+import { compare, type BenchOptions, type Field } from './compare.ts';
+import { COMMAND, lifeband, run, scratch, wallTime } from './programs.ts';
 
 export async function overhead(options: BenchOptions): Promise<void> {
   const field = {
@@ -13,6 +13,22 @@ export async function overhead(options: BenchOptions): Promise<void> {
     '32768², no stepping': lifeband('run -s 32768 -g 0'),
   };
   await compare('Whole commands', field, [], options);
+}
+
+export async function files(options: BenchOptions): Promise<void> {
+  const field: Field = {};
+  for (const side of [5181, 16384]) {
+    const path = scratch(`${side}.rle`);
+    field[`write RLE, ${side}²`] = lifeband(`run -s ${side} -g 0 -o ${path}`);
+    field[`read RLE, ${side}²`] = lifeband(`run ${path} -g 0`);
+  }
+  await compare('Whole commands on files; the larger has ten times the cells', field, [], options);
+  const path = scratch('16384.rle');
+  const peaks = [
+    await peakMegabytes(`run -s 16384 -g 0 -o ${path}`),
+    await peakMegabytes(`run ${path} -g 0`),
+  ];
+  console.log(`  peak memory at 16384², of which the board is 67 MB: ${peaks.join(' and ')} MB`);
 }
 
 /** Runs a command, and gives its peak resident memory in MB. */

@@ -5,16 +5,22 @@ import { parseArgs } from 'node:util';
 import { checkChoice } from '../src/core/errors.ts';
 import { parseCount } from '../src/core/values.ts';
 import type { BenchOptions } from './compare.ts';
-import { memory, overhead } from './costs.ts';
-import { engines, peers, rules, sizes } from './throughput.ts';
+import { files, memory, overhead } from './costs.ts';
+import { records, skipping } from './long-runs.ts';
+import { chart, engines, native, peers, rules, sizes } from './throughput.ts';
 
 const SUITES: Record<string, (options: BenchOptions) => Promise<void>> = {
   engines,
   peers,
+  native,
   sizes,
   rules,
+  skipping,
+  records,
+  files,
   overhead,
   memory,
+  chart,
 };
 
 const { values, positionals } = parseArgs({
@@ -22,8 +28,10 @@ const { values, positionals } = parseArgs({
   options: { lifealgo: { type: 'string' }, rounds: { type: 'string', default: '7' } },
 });
 const known = Object.keys(SUITES);
+// The chart rewrites a file, so it must be asked for.
+const usual = known.filter((name) => name !== 'chart');
 const chosen = positionals.map((name) => checkChoice('a suite', name, known));
 const options = { lifealgo: values.lifealgo, rounds: parseCount('--rounds', values.rounds, 1) };
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
-for (const name of chosen.length > 0 ? chosen : known) await SUITES[name](options);
+for (const name of chosen.length > 0 ? chosen : usual) await SUITES[name](options);

@@ -38,6 +38,14 @@ export function lifeband(line: string, work?: number): Contender {
   return wallTime(process.execPath, [COMMAND, ...line.split(' ')], work);
 }
 
+/** A command's `seconds`, which leave out its start, fill and hash. */
+export function steppingTime(line: string): Contender {
+  return async () => {
+    const { stdout } = await run(process.execPath, [COMMAND, ...line.split(' '), '--json']);
+    return { work: 1, seconds: JSON.parse(stdout).seconds };
+  };
+}
+
 /** Golly on a torus, less the time that it takes to load the soup. */
 export async function bgolly(start: Simulation): Promise<Contender | undefined> {
   if (!installed('bgolly')) return undefined;

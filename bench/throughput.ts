@@ -1,10 +1,17 @@
 // Raw stepping, in cell updates a second.
 
+import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { linearAxis } from '../src/core/pictures/axis.ts';
+import { drawChart, type Point } from '../src/core/pictures/chart.ts';
 import { reference } from '../src/main/benchmark/contenders.ts';
 import { ceiling } from './ceiling.ts';
 import { compare, engine, soup, type BenchOptions, type Field } from './compare.ts';
-import { avx23, bgolly } from './programs.ts';
+import { avx23, bgolly, installed } from './programs.ts';
+
+const KERNELS = installed('cc')
+  ? (['scalar', 'simd', 'native'] as const)
+  : (['scalar', 'simd'] as const);
 
 export async function engines(options: BenchOptions): Promise<void> {
   for (const side of [512, 4096]) {
@@ -12,7 +19,7 @@ export async function engines(options: BenchOptions): Promise<void> {
       reference: side <= 512 ? reference(await soup(side)) : undefined,
       bgolly: side <= 512 ? await bgolly(await soup(side)) : undefined,
     };
-    for (const kernel of ['scalar', 'simd'] as const) {
+    for (const kernel of KERNELS) {
       field[kernel] = await engine(side, { kernel, workers: 0 });
       for (const workers of new Set([1, 2, availableParallelism()])) {
         field[`${kernel}, pool of ${workers}`] = await engine(side, { kernel, workers });
@@ -43,6 +50,66 @@ export async function peers(options: BenchOptions): Promise<void> {
     ['simd ×2', 'avx23 ×2'],
   ] as const;
   await compare(`Peers at ${side}² (×N is threads)`, field, ratios, options);
+}
+
+export async function native(options: BenchOptions): Promise<void> {
+  if (!installed('cc')) return console.log('\nThe native kernel needs a C compiler.');
+  const sides = [16384, 32768];
+  const field: Field = { 'full-width ceiling ×2': await ceiling('widest', 2) };
+  for (const side of sides) {
+    field[`native ${side}²`] = await engine(side, { kernel: 'native', workers: 2 });
+    field[`simd ${side}²`] = await engine(side, { kernel: 'simd', workers: 2 });
+    field[`avx23 ${side}²`] = avx23(options.lifealgo, side, 2);
+  }
+  field['native 65536²'] = await engine(65536, { kernel: 'native', workers: 2 });
+  field['native 32768², one generation a pass'] = await engine(32768, {
+    kernel: 'native',
+    workers: 2,
+    depth: 1,
+  });
+  const ratios = sides.flatMap((side) =>
+    [`simd ${side}²`, 'full-width ceiling ×2', `avx23 ${side}²`].map(
+      (other) => [`native ${side}²`, other] as const,
+    ),
+  );
+  await compare(
+    'The native kernel, two threads',
+    field,
+    [...ratios, ['native 65536²', 'native 32768²']],
+    options,
+  );
+}
+
+/** Redraws the chart on the performance page. */
+export async function chart({ rounds, lifealgo }: BenchOptions): Promise<void> {
+  const sides = [2048, 4096, 8192, 16384, 32768, 65536];
+  const lines = new Map<string, Point[]>();
+  for (const side of sides) {
+    const field: Field = {};
+    for (const kernel of KERNELS.toReversed())
+      field[kernel] = await engine(side, { kernel, workers: 2 });
+    field['lifealg avx23'] = avx23(lifealgo, side, 2);
+    for (const [name, rate] of await compare(`${side}², two threads`, field, [], {
+      rounds,
+      lifealgo,
+    })) {
+      lines.set(name, [...(lines.get(name) ?? []), { x: side, y: rate / 1e9 }]);
+    }
+  }
+  const svg = drawChart({
+    title: 'B3/S23 soups on two threads, nothing skipped',
+    x: {
+      label: 'side of the board',
+      ticks: sides,
+      place: (side) => Math.log2(side / sides[0]) / (sides.length - 1),
+    },
+    y: {
+      label: 'billion cell updates a second',
+      ...linearAxis(0, Math.max(...[...lines.values()].flat().map(({ y }) => y))),
+    },
+    lines: Array.from(lines, ([name, points]) => ({ name, points })),
+  });
+  writeFileSync('docs/images/throughput.svg', svg);
 }
 
 export async function sizes(options: BenchOptions): Promise<void> {

@@ -1,4 +1,5 @@
 import { bandOf } from '../core/bands.ts';
+import { TILE_HEIGHT } from '../core/tiles/tile-map.ts';
 import { TileStepper } from '../core/tiles/tile-stepper.ts';
 import type { Workplace } from './workplace.ts';
 
@@ -23,7 +24,9 @@ export function stepTiles(workplace: Workplace, job: TileJob): TileShare {
   const { board, barrier } = workplace;
   const { passes, length, counting } = job;
   const map = workplace.tileMap!;
-  const stepper = (workplace.tileStepper ??= new TileStepper(board, map, job.module));
+  const steppers = (workplace.tileSteppers ??= board.slabs.map(
+    (slab) => new TileStepper(board, slab, map, job.module, workplace.seat),
+  ));
   const changes = new Float64Array(counting ? passes * length : 0);
   const bands = workplace.bandCount(map.rows);
   let tiles = 0;
@@ -35,6 +38,7 @@ export function stepTiles(workplace: Workplace, job: TileJob): TileShare {
     for (let row = from; row < to; row++) {
       if (rowAwake[row] === 0) continue;
       rowAwake[row] = 0;
+      const stepper = steppers[board.slabOf(row * TILE_HEIGHT).index];
       for (let column = 0, tile = row * map.columns; column < map.columns; column++, tile++) {
         if (awake[tile] === 0) continue;
         awake[tile] = 0;

@@ -13,6 +13,8 @@ export interface Setup {
   readonly barrier: Int32Array;
   /** The tile map's memory, if settled regions may be skipped. */
   readonly tiles: SharedArrayBuffer | undefined;
+  /** Counts the threads that have started, which gives each a number. */
+  readonly seats: Int32Array;
   readonly threads: number;
 }
 
@@ -27,13 +29,16 @@ export class Workplace {
   readonly barrier: Barrier;
   readonly threads: number;
   readonly tileMap: TileMap | undefined;
-  tileStepper: TileStepper | undefined;
+  /** One for each slab, once tiles have been stepped. */
+  tileSteppers: TileStepper[] | undefined;
+  readonly seat: number;
 
   constructor(setup: Setup) {
     this.board = new Board(setup.board);
     this.kernels = this.board.slabs.map((slab) => loadKernel(setup.program, this.board.plan, slab));
     this.barrier = new Barrier(setup.barrier);
     this.threads = setup.threads;
+    this.seat = Atomics.add(setup.seats, 0, 1);
     this.tileMap = setup.tiles && new TileMap(this.board.plan, setup.tiles);
   }
 

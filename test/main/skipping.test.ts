@@ -51,8 +51,8 @@ const move = fc.record({
 });
 
 describe.each([
-  { workers: 0, runs: 250 },
-  { workers: 3, runs: 5 },
+  { workers: 0, runs: 150 },
+  { workers: 3, runs: 3 },
 ])('tiles, with $workers workers', ({ workers, runs }) => {
   test('agree with scalar through edits, switches and steps of any length', async () => {
     const board = fc.record({

@@ -1,7 +1,7 @@
 import type { Band } from '../bands.ts';
 import { wordsFor } from '../bits.ts';
 import { LaneLayout, PackedLayout, type Layout } from './layout.ts';
-import { MARGIN_WORDS, type BoardPlan } from './plan.ts';
+import { MARGIN_WORDS, slabBytes, type BoardPlan } from './plan.ts';
 
 /** A WebAssembly memory, or a plain shared buffer in the same shape. */
 export interface SharedMemory {
@@ -29,6 +29,8 @@ export class Slab implements Band {
   readonly to: number;
   readonly memory: SharedMemory;
   readonly words: Int32Array;
+  /** The memory after both buffers, for the threads' own use. */
+  readonly scratch: Int32Array;
   readonly #stride: number;
 
   constructor({ plan, memories }: BoardHandle, index: number) {
@@ -38,6 +40,7 @@ export class Slab implements Band {
     this.memory = memories[index];
     this.words = new Int32Array(this.memory.buffer);
     this.#stride = plan.stride;
+    this.scratch = this.words.subarray(slabBytes(plan, this) / 4);
   }
 
   /** The word at which row `y` starts in a buffer. Rows `from - 1` and `to` are the ghost rows. */

@@ -4,12 +4,16 @@ import { decisionFor } from '../../core/kernels/circuit.ts';
 import { simdFunctions } from '../../core/kernels/simd-source.ts';
 import { watModule } from '../../core/kernels/wat.ts';
 import type { Rule } from '../../core/rule.ts';
-import { tileModule } from '../../core/tiles/tile-source.ts';
+import { tileFunctions } from '../../core/tiles/tile-source.ts';
 
-export function assembleSimd(plan: BoardPlan, rule: Rule): object {
-  return new WebAssembly.Module(compile(watModule(simdFunctions(plan, decisionFor(rule)))));
+function assemble(functions: readonly string[]): object {
+  return new WebAssembly.Module(compile(watModule(functions)));
 }
 
-export function assembleTiles(rule: Rule): object {
-  return new WebAssembly.Module(compile(tileModule(decisionFor(rule))));
+export function assembleSimd(plan: BoardPlan, rule: Rule): object {
+  return assemble(simdFunctions(plan, decisionFor(rule)));
+}
+
+export function assembleTiles(plan: BoardPlan, rule: Rule): object {
+  return assemble(tileFunctions(plan.stride, decisionFor(rule)));
 }

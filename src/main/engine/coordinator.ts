@@ -4,7 +4,6 @@ import { Painter } from '../../core/board/painter.ts';
 import type { Snapshot } from '../../core/board/snapshot.ts';
 import { placePattern, type Pattern } from '../../core/pattern.ts';
 import type { Rect } from '../../core/geometry.ts';
-import { TileMap } from '../../core/tiles/tile-map.ts';
 import type { Soup } from '../../core/soup.ts';
 import { Barrier } from '../../worker/barrier.ts';
 import { Workplace, type Setup } from '../../worker/workplace.ts';
@@ -20,9 +19,6 @@ import { TileDriver } from './tile-driver.ts';
 export type Origin =
   | { readonly generation: 0; readonly soup: Soup; readonly seedWasDrawn?: boolean }
   | { readonly generation: number; readonly soup?: undefined; readonly hash: string };
-
-/** A smaller board is mostly edge, where tiles are slow. */
-const LEAST_SKIPPED_CELLS = 512 * 512;
 
 /** Owns a board and its threads: splits each job among them, and swaps the buffers. */
 export class Coordinator {
@@ -46,14 +42,13 @@ export class Coordinator {
   #untouched = true;
 
   static async create(settings: Settings): Promise<Coordinator> {
-    const { plan, program, memories } = await equip(settings);
-    const { skip = true, skipSmall, width, height } = settings;
-    const skips = skip && plan.lanes > 0 && (skipSmall || width * height >= LEAST_SKIPPED_CELLS);
+    const { plan, program, memories, tiles } = await equip(settings);
     const setup: Setup = {
       board: { plan, memories, state: newBoardState() },
       program,
       barrier: new Barrier().counters,
-      tiles: skips ? new TileMap(plan).memory : undefined,
+      tiles,
+      seats: new Int32Array(new SharedArrayBuffer(4)),
       threads: Math.max(1, settings.workers),
     };
     const coordinator = new Coordinator(settings, setup);

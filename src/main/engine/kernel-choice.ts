@@ -3,6 +3,8 @@ import { boardBytes, planBoard, slabBytes, type BoardPlan } from '../../core/boa
 import { InputError, messageOf } from '../../core/errors.ts';
 import { formatSize } from '../../core/geometry.ts';
 import { SIMD_LANES } from '../../core/kernels/simd.ts';
+import { SCRATCH_WORDS } from '../../core/tiles/strip.ts';
+import { TileMap } from '../../core/tiles/tile-map.ts';
 import type { KernelProgram } from '../../worker/kernels.ts';
 import { nativeLanes } from '../native/processor.ts';
 import { allocatePlain, allocateWasm, checkMemory } from './memory.ts';
@@ -13,7 +15,12 @@ export interface Equipment {
   readonly plan: BoardPlan;
   readonly program: KernelProgram;
   readonly memories: readonly SharedMemory[];
+  /** The tile map's memory, if settled regions may be skipped. */
+  readonly tiles: SharedArrayBuffer | undefined;
 }
+
+/** A smaller board is mostly border, where tiles are slow. */
+const LEAST_SKIPPED_CELLS = 512 * 512;
 
 interface KernelMaker {
   readonly name: KernelName;
@@ -100,6 +107,10 @@ async function equipWith(maker: KernelMaker, settings: Settings): Promise<Equipm
   checkMemory(what, boardBytes(plan), settings.workers);
   const program = await maker.build(settings, plan);
   if (!program) return undefined;
-  const memories = plan.slabs.map((rows) => maker.allocate(slabBytes(plan, rows)));
-  return { plan, program, memories };
+  const { skip = true, skipSmall, width, height, workers } = settings;
+  const skips = skip && plan.lanes > 0 && (skipSmall || width * height >= LEAST_SKIPPED_CELLS);
+  // The main thread takes light passes itself.
+  const scratchBytes = skips ? 4 * SCRATCH_WORDS * (workers + 1) : 0;
+  const memories = plan.slabs.map((rows) => maker.allocate(slabBytes(plan, rows) + scratchBytes));
+  return { plan, program, memories, tiles: skips ? new TileMap(plan).memory : undefined };
 }

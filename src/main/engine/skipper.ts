@@ -6,7 +6,7 @@ import type { Batch } from './batch.ts';
 import type { TileDriver } from './tile-driver.ts';
 
 /** With this share of tiles awake, tiles take as long as 128-bit vectors do for the whole board. */
-const EVEN_SHARE = 0.3;
+const EVEN_SHARE = 0.36;
 /** The work of one generation of a tile in a full pass, in the driver's units. */
 const WORK_PER_GENERATION = (LONGEST_PASS + 4) / LONGEST_PASS;
 /** A change of layout and back costs about this much work a tile. */
@@ -91,11 +91,12 @@ export class Skipper {
   /** Call it after each batch, once the buffers have swapped. */
   review(): void {
     if (!this.#sample || this.#age < this.#due) return;
-    const excess = this.#sample.share() / this.#evenShare;
+    const share = this.#sample.share();
     this.#sample = undefined;
-    if (excess < 1) return this.switchTo(true);
-    // A soup's activity takes about as long again to fall to a quarter.
-    const wait = Math.min(LONGEST_WAIT, this.#age * Math.min(1, 0.05 + Math.log2(excess) / 5));
-    this.#due = this.#age + Math.max(FIRST_WAIT, Math.round(wait));
+    if (share < this.#evenShare) return this.switchTo(true);
+    // The busier the board, the longer it will take to calm down.
+    const longer = share > 0.95 ? 8 : 0.05 + Math.log2(share / this.#evenShare) / 4;
+    const wait = Math.min(LONGEST_WAIT, Math.max(FIRST_WAIT, this.#age * longer));
+    this.#due = this.#age + Math.round(wait);
   }
 }

@@ -8,8 +8,8 @@ import type { Crew } from './crew.ts';
 const BATCH_TILES = 60_000;
 /** Activity can flare up within a batch, and Ctrl-C must still answer. */
 const MOST_PASSES = 200;
-/** Less work than this is done sooner than the pool can be told of it. */
-const LEAST_POOL_TILES = 400;
+/** With fewer tiles than this in a pass, the barrier costs about what a pool saves. */
+const LEAST_POOL_TILES = 256;
 
 /** Advances a packed board by passes over the tiles that are awake. */
 export class TileDriver {
@@ -41,7 +41,10 @@ export class TileDriver {
 
   /** `work` is the tiles computed, each weighed as if it were the generations it took. */
   async step(generation: number, most: number, every?: number): Promise<Batch & { work: number }> {
-    const module = (this.#module ??= (await import('./assemble.ts')).assembleTiles(this.#rule));
+    const module = (this.#module ??= (await import('./assemble.ts')).assembleTiles(
+      this.#board.plan,
+      this.#rule,
+    ));
     const length = passLength(this.#length, most);
     this.#prepare(length, every !== undefined);
     const counting = this.#counting;
@@ -51,16 +54,16 @@ export class TileDriver {
     if (awake === 0 && every === undefined) {
       return { generations: wholePasses * length, swaps: 0, populations: [], work: 0 };
     }
-    const affordable = Math.ceil((BATCH_TILES * this.#crew.threads) / awake);
+    const alone = awake < LEAST_POOL_TILES;
+    const affordable = Math.ceil((BATCH_TILES * (alone ? 1 : this.#crew.threads)) / awake);
     const mostPasses = awake === 0 ? 50 * MOST_PASSES : Math.min(MOST_PASSES, 2 * this.#lastPasses);
     this.#lastPasses = Math.min(affordable, mostPasses);
     const passes = Math.min(wholePasses, this.#lastPasses);
 
     const job = { module, passes, length, counting };
-    const shares =
-      awake * passes < LEAST_POOL_TILES
-        ? [this.#crew.runHere('stepTiles', job)]
-        : await this.#crew.run('stepTiles', job);
+    const shares = alone
+      ? [this.#crew.runHere('stepTiles', job)]
+      : await this.#crew.run('stepTiles', job);
 
     const generations = passes * length;
     const populations: number[] = [];
