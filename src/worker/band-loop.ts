@@ -10,7 +10,7 @@ export interface StepJob {
 }
 
 /** The rows of one kernel call: enough to hide the call's cost, few enough to stay in cache. */
-const CHUNK_WORDS = 16_384;
+const CHUNK_WORDS = 32_768;
 
 /**
  * This thread's share of advancing the board. Generation g of the job is computed from buffer

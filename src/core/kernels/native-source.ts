@@ -102,6 +102,8 @@ typedef struct { char *memory; int stride, vectors, wraps, longRuns[${lanes / 32
 #define SHUFFLE(v, ...) __builtin_shufflevector(v, v, __VA_ARGS__)
 #else
 #define SHUFFLE(v, ...) __builtin_shuffle(v, (Vector){__VA_ARGS__})
+/* The gates are in an order that needs few registers, which these passes would undo. */
+#pragma GCC optimize("no-tree-reassoc", "no-tree-ter", "no-tree-pre", "no-predictive-commoning")
 #endif
 
 ${shift('up', '<<', '>>', -1, 0)}

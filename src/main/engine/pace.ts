@@ -12,7 +12,7 @@ const SAFE_RATE = 2e9;
 
 /** The rows that a pass has in play, in both buffers, should fit a core's second-level cache. */
 const PASS_BYTES = 2 ** 19;
-const DEEPEST_PASS = 32;
+const DEEPEST_PASS = 64;
 
 /** Decides how many generations go into a pass over a band, and into a task for the pool. */
 export class Pace {
