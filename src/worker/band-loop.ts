@@ -1,4 +1,5 @@
 import { bandOf, type Band } from '../core/bands.ts';
+import type { BoardPlan } from '../core/board/plan.ts';
 import type { Workplace } from './workplace.ts';
 
 export interface StepJob {
@@ -11,6 +12,19 @@ export interface StepJob {
 
 /** The rows of one kernel call: enough to hide the call's cost, few enough to stay in cache. */
 const CHUNK_WORDS = 32_768;
+
+/** The rows that a pass has in play, in both buffers, should fit a core's second-level cache. */
+const PASS_BYTES = 2 ** 19;
+const DEEPEST_PASS = 64;
+
+/** How many generations to take in each pass over bands of this height. */
+export function usefulDepth({ lanes, stride }: BoardPlan, bandRows: number): number {
+  const rowBytes = 2 * 4 * stride;
+  // The scalar kernel never waits for memory, and neither does a band that stays in cache.
+  if (lanes === 0 || bandRows * rowBytes <= PASS_BYTES / 2) return 1;
+  const fitting = Math.max(4, Math.floor(PASS_BYTES / rowBytes));
+  return Math.max(1, Math.min(DEEPEST_PASS, fitting, bandRows >> 2));
+}
 
 /**
  * This thread's share of advancing the board. Generation g of the job is computed from buffer

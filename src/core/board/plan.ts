@@ -10,6 +10,8 @@ export interface BoardPlan extends Size {
   /** Words from the start of one row to the start of the next. */
   readonly stride: number;
   readonly slabs: readonly Band[];
+  /** Makes each lane a board of its own, with its own edges. Only the `simd` kernel can. */
+  readonly ensemble?: boolean;
 }
 
 /** Well inside WebAssembly's 4 GiB, so that every byte offset is a positive 32-bit integer. */

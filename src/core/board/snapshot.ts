@@ -29,6 +29,26 @@ export class Snapshot {
     this.generation = generation;
   }
 
+  /** Adds the cells that are alive on the board now. */
+  include(): void {
+    const board = this.#board;
+    this.#convert(board.inLanes);
+    for (const slab of board.slabs) {
+      const [now, kept] = [slab.rows(board.current, slab.from, slab.to), this.#slabs[slab.index]];
+      for (let at = 0; at < kept.length; at++) kept[at] |= now[at];
+    }
+  }
+
+  /** Its own rows, packed, to be read or changed. */
+  packedRows(): Int32Array[] {
+    const { height, stride } = this.#board.plan;
+    this.#convert(false);
+    return Array.from({ length: height }, (_, y) => {
+      const { index, from } = this.#board.slabOf(y);
+      return this.#slabs[index].subarray((y - from) * stride, (y - from + 1) * stride);
+    });
+  }
+
   restore(): void {
     const board = this.#board;
     for (const slab of board.slabs) {
@@ -84,6 +104,18 @@ export class Snapshot {
       const words = this.#slabs[index];
       forEachWord(row, width, (x, bits) => (words[(y - from) * stride + (x >>> 5)] = bits));
     }
+  }
+
+  #convert(inLanes: boolean): void {
+    if (inLanes === this.inLanes) return;
+    const board = this.#board;
+    const row = board.newRow();
+    for (let y = 0; y < board.plan.height; y++) {
+      const { index, from } = board.slabOf(y);
+      this.readRow(y, row);
+      board.layout(inLanes).write(this.#slabs[index], (y - from) * board.plan.stride, row);
+    }
+    this.inLanes = inLanes;
   }
 
   #sameWords(y: number): boolean {

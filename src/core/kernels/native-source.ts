@@ -147,14 +147,34 @@ static Value step(Env env, Call call) {
   return 0;
 }
 
+static inline Word bitsIn(Vector v) {
+  Word total = 0;
+  for (Size i = 0; i < sizeof v / sizeof(Word); i++) total += __builtin_popcountll(v[i]);
+  return total;
+}
+
+/* A full adder that leaves the sum in place, and returns the carry. */
+static inline Vector add(Vector *sum, Vector a, Vector b) {
+  Vector half = a ^ b, carry = (a & b) | (half & *sum);
+  *sum ^= half;
+  return carry;
+}
+
 static Value count(Env env, Call call) {
   unsigned numbers[2];
   const Shape *shape = unpack(env, call, 2, numbers);
-  const Word *words = (Word *)(shape->memory + 4l * numbers[0]);
-  Size length = (Size)numbers[1] * shape->stride * (sizeof(Vector) / sizeof(Word));
+  const Vector *at = (Vector *)(shape->memory + 4l * numbers[0]);
+  const Vector *end = at + (Size)numbers[1] * shape->stride;
+  /* Adds vectors bit by bit, so that only one in eight has to be counted. */
+  Vector ones = {0}, twos = {0}, fours = {0};
   Word total = 0;
-#pragma GCC unroll 4
-  for (Size i = 0; i < length; i++) total += __builtin_popcountll(words[i]);
+  for (; end - at >= 8; at += 8) {
+    Vector a = add(&ones, at[0], at[1]), b = add(&ones, at[2], at[3]), first = add(&twos, a, b);
+    Vector c = add(&ones, at[4], at[5]), d = add(&ones, at[6], at[7]), second = add(&twos, c, d);
+    total += 8 * bitsIn(add(&fours, first, second));
+  }
+  total += 4 * bitsIn(fours) + 2 * bitsIn(twos) + bitsIn(ones);
+  for (; at < end; at++) total += bitsIn(*at);
   Value result;
   napi_create_double(env, total, &result);
   return result;

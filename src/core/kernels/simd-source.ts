@@ -37,6 +37,7 @@ class WatRowPrinter extends WatFunction implements RowPrinter {
 
   shiftLanes(value: Wire, direction: 'up' | 'down'): Wire {
     const incoming = this.#plan.edges === 'wrap' ? value : '(v128.const i64x2 0 0)';
+    if (this.#plan.ensemble) return incoming;
     const halves = direction === 'up' ? `${incoming} ${value}` : `${value} ${incoming}`;
     const crossing = `(i8x16.shuffle 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 ${halves})`;
     const [along, back] = direction === 'up' ? ['shl', 'shr_u'] : ['shr_u', 'shl'];

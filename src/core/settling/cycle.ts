@@ -1,11 +1,14 @@
 import { LONGEST_PASS } from '../tiles/tile-map.ts';
-import type { Cycle, Lookback, Timeline } from './timeline.ts';
+import type { Cycle, Lookback, RewindableTimeline, Timeline } from './timeline.ts';
 
 /**
  * Given a board that has come back to the probe, finds exactly when and how it repeats, and leaves
  * it at `settledAt`. It uses up both snapshots.
  */
-export async function measureCycle(timeline: Timeline, lookback: Lookback): Promise<Cycle> {
+export async function measureCycle(
+  timeline: RewindableTimeline,
+  lookback: Lookback,
+): Promise<Cycle> {
   const period = await shortestPeriod(timeline, lookback);
   let { anchor, probe } = lookback;
   let settledAt = probe.generation;

@@ -5,7 +5,14 @@ import { Snapshot } from '../board/snapshot.ts';
 import { nextMultiple } from '../numbers.ts';
 import { measureCycle } from './cycle.ts';
 import { Recurrence } from './recurrence.ts';
-import { renew, type Cycle, type Listener, type Lookback, type Timeline } from './timeline.ts';
+import {
+  renew,
+  type Cycle,
+  type Listener,
+  type Lookback,
+  type RewindableTimeline,
+  type Timeline,
+} from './timeline.ts';
 
 /** Generations between looks: a multiple of every common period of ash. */
 const STRIDE = 120;
@@ -28,12 +35,12 @@ export function newSearchState({ board }: Pick<Timeline, 'board'>): SearchState 
 }
 
 export class SettleSearch {
-  readonly #timeline: Timeline;
+  readonly #timeline: RewindableTimeline;
   readonly #state: SearchState;
   readonly #start: number;
 
   /** `start` is the job's first generation. */
-  constructor(timeline: Timeline, state: SearchState, start: number) {
+  constructor(timeline: RewindableTimeline, state: SearchState, start: number) {
     this.#timeline = timeline;
     this.#state = state;
     this.#start = start;

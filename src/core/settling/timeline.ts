@@ -11,6 +11,9 @@ export interface Timeline {
   advanceTo(generation: number, listener?: Listener): Promise<void>;
   population(): Promise<number>;
   restore(snapshot: Snapshot): void;
+}
+
+export interface RewindableTimeline extends Timeline {
   /** Goes back to the board that the job started from. */
   rewind(): Promise<void>;
 }

@@ -1,7 +1,7 @@
 // Flags that several commands share.
 
 import { Option, type Command } from 'commander';
-import { checkChoice } from '../../core/errors.ts';
+import { checkChoice, InputError } from '../../core/errors.ts';
 import { checkEdges, type Edges, type Size } from '../../core/geometry.ts';
 import { formatRule, parseRule } from '../../core/rule.ts';
 import { parseCount, parseDensity, parseSize } from '../../core/values.ts';
@@ -36,6 +36,18 @@ export function generationsFlag(help: string): Option {
 
 export function ruleFlag(help: string): Option {
   return flag('-r, --rule <R>', help, (text) => formatRule(parseRule(text)));
+}
+
+export function queueFlag(help: string): Option {
+  return new Option('--queue [URL]', `${help}: redis://… or rediss://… (default: $LIFEBAND_QUEUE)`);
+}
+
+export function queueUrl(given: string | true): string {
+  const url = given === true ? process.env.LIFEBAND_QUEUE : given;
+  if (url) return url;
+  throw new InputError(
+    '--queue needs a URL such as redis://host:6379, after it or in LIFEBAND_QUEUE',
+  );
 }
 
 export function addBoardFlags(command: Command): Command {

@@ -1,16 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { printable } from '../../core/errors.ts';
 import { addBench } from './commands/bench.ts';
+import { addCensus } from './commands/census.ts';
 import { addPatterns } from './commands/patterns.ts';
 import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
+import { addSweep } from './commands/sweep.ts';
 import { addVerify } from './commands/verify.ts';
+import { addWorker } from './commands/worker.ts';
 import { examples } from './options.ts';
-import { setQuiet } from './terminal.ts';
+import { safeForTerminal, setQuiet } from './terminal.ts';
 
 /** Each of these only declares its command. What it needs in order to run loads when it does. */
-const COMMANDS = [addRun, addVerify, addBench, addPlay, addPatterns];
+const COMMANDS = [
+  addRun,
+  addVerify,
+  addBench,
+  addPlay,
+  addPatterns,
+  addCensus,
+  addSweep,
+  addWorker,
+];
 
 export function buildProgram(): Command {
   const manifest = readFileSync(new URL('../../../package.json', import.meta.url), 'utf8');
@@ -31,7 +42,7 @@ export function buildProgram(): Command {
 }
 
 function oneLine(complaint: string): string {
-  const text = printable(
+  const text = safeForTerminal(
     complaint
       .trim()
       .replace(/^error: /, '')

@@ -34,9 +34,16 @@ export function clearStatus(): void {
   statusShown = false;
 }
 
+/** Also hides the password of a URL, which a message about a mistyped command might repeat. */
+export function safeForTerminal(message: string): string {
+  return printable(message.replace(/(rediss?:\/*)\S*@/gi, '$1***@'));
+}
+
 function printLabelled(style: Style, label: string, message: string): void {
   clearStatus();
-  process.stderr.write(`${styled(style, `${label}:`, process.stderr)} ${printable(message)}\n`);
+  process.stderr.write(
+    `${styled(style, `${label}:`, process.stderr)} ${safeForTerminal(message)}\n`,
+  );
 }
 
 export function printNote(message: string): void {

@@ -15,6 +15,15 @@ export interface AdvanceOptions {
 const TURN_MILLISECONDS = 20;
 let lastTurn = 0;
 
+/** Lets the event loop turn if it is due to, then throws if the signal has fired. */
+export async function breathe(signal?: AbortSignal): Promise<void> {
+  if (performance.now() - lastTurn > TURN_MILLISECONDS) {
+    await nextTurn();
+    lastTurn = performance.now();
+  }
+  signal?.throwIfAborted();
+}
+
 /** Steps to an absolute generation. An abort leaves the board whole, at an earlier one. */
 export async function advanceTo(
   coordinator: Coordinator,
@@ -22,11 +31,7 @@ export async function advanceTo(
   { signal, every, onSample, afterBatch }: AdvanceOptions = {},
 ): Promise<void> {
   while (coordinator.generation < target) {
-    if (performance.now() - lastTurn > TURN_MILLISECONDS) {
-      await nextTurn();
-      lastTurn = performance.now();
-    }
-    signal?.throwIfAborted();
+    await breathe(signal);
     const start = coordinator.generation;
     const populations = await coordinator.stepBatch(target - start, every);
     if (every !== undefined) {

@@ -1,3 +1,4 @@
+import { allocatePlain, allocateWasm } from '../../core/board/allocate.ts';
 import type { SharedMemory } from '../../core/board/board.ts';
 import { boardBytes, planBoard, slabBytes, type BoardPlan } from '../../core/board/plan.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
@@ -7,7 +8,7 @@ import { SCRATCH_WORDS } from '../../core/tiles/strip.ts';
 import { TileMap } from '../../core/tiles/tile-map.ts';
 import type { KernelProgram } from '../../worker/kernels.ts';
 import { nativeLanes } from '../native/processor.ts';
-import { allocatePlain, allocateWasm, checkMemory } from './memory.ts';
+import { checkMemory } from './memory.ts';
 import type { KernelName, Settings } from './settings.ts';
 
 /** A kernel, and a board laid out for it. */
@@ -103,7 +104,8 @@ async function equipWith(maker: KernelMaker, settings: Settings): Promise<Equipm
   const what = `a ${formatSize(settings)} board`;
   // The bare cells first, since even planning an absurd board would take a while.
   checkMemory(what, (settings.width * settings.height) / 4);
-  const plan = planBoard(settings, settings.edges, maker.lanes(settings), settings.slabRows);
+  const { edges, slabRows, ensemble } = settings;
+  const plan = { ...planBoard(settings, edges, maker.lanes(settings), slabRows), ensemble };
   checkMemory(what, boardBytes(plan), settings.workers);
   const program = await maker.build(settings, plan);
   if (!program) return undefined;

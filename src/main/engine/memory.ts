@@ -1,9 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { freemem, totalmem } from 'node:os';
-import type { SharedMemory } from '../../core/board/board.ts';
 import { InputError } from '../../core/errors.ts';
 
-const WASM_PAGE = 65_536;
 const THREAD_BYTES = 10e6;
 /** A thread reserves much more address space than it uses. */
 const THREAD_ADDRESS_BYTES = 70e6;
@@ -54,15 +52,6 @@ export function checkMemory(what: string, bytes: number, threads: number = 0): v
       `${what} needs ${formatBytes(needed)} of ${kind}, and ${formatBytes(Math.max(0, free))} is available; ${cure}`,
     );
   }
-}
-
-export function allocatePlain(bytes: number): SharedMemory {
-  return { buffer: new SharedArrayBuffer(bytes) };
-}
-
-export function allocateWasm(bytes: number): SharedMemory {
-  const pages = Math.ceil(bytes / WASM_PAGE);
-  return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
 }
 
 let droppedBytes = 0;

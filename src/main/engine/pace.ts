@@ -1,4 +1,5 @@
 import type { BoardPlan } from '../../core/board/plan.ts';
+import { usefulDepth } from '../../worker/band-loop.ts';
 import type { Settings } from './settings.ts';
 
 /** Long enough to hide the pool's round trip, short enough for smooth progress. */
@@ -9,10 +10,6 @@ const LONGEST_BATCH_SECONDS = 0.4;
 const MOST_GENERATIONS = 2 ** 16;
 /** Cell updates a second that any kernel reaches, assumed until the first batch has been timed. */
 const SAFE_RATE = 2e9;
-
-/** The rows that a pass has in play, in both buffers, should fit a core's second-level cache. */
-const PASS_BYTES = 2 ** 19;
-const DEEPEST_PASS = 64;
 
 /** Decides how many generations go into a pass over a band, and into a task for the pool. */
 export class Pace {
@@ -36,11 +33,4 @@ export class Pace {
   record(generations: number, seconds: number): void {
     this.#secondsEach = Math.max(seconds, 1e-6) / generations;
   }
-}
-
-function usefulDepth({ lanes, stride }: BoardPlan, bandRows: number): number {
-  const rowBytes = 2 * 4 * stride;
-  // The scalar kernel never waits for memory, and neither does a band that stays in cache.
-  if (lanes === 0 || bandRows * rowBytes <= PASS_BYTES) return 1;
-  return Math.min(DEEPEST_PASS, Math.max(4, Math.floor(PASS_BYTES / rowBytes)), bandRows >> 2);
 }

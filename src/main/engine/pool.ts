@@ -10,6 +10,7 @@ export async function startPool(
   threads: number,
   workerData: unknown,
   onError: (error: Error) => void,
+  youngMegabytes: number = 4,
 ): Promise<Piscina> {
   const { Piscina } = await import('piscina');
   const pool = new Piscina({
@@ -20,7 +21,7 @@ export async function startPool(
     recordTiming: false,
     workerData,
     // By default a thread reserves about 590 MB of address space, too much under `ulimit -v`.
-    resourceLimits: { codeRangeSizeMb: 16, maxYoungGenerationSizeMb: 4 },
+    resourceLimits: { codeRangeSizeMb: 16, maxYoungGenerationSizeMb: youngMegabytes },
   });
   pool.on('error', onError);
   return pool;

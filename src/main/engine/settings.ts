@@ -28,6 +28,8 @@ export interface SimulationOptions extends Size {
   readonly slabRows?: number;
   /** @internal Lets tests take several generations a pass on tiny boards. */
   readonly depth?: number;
+  /** @internal Makes each lane of the `simd` kernel a board of its own. */
+  readonly ensemble?: boolean;
   /** @internal Lets tests skip on tiny boards. */
   readonly skipSmall?: boolean;
 }

@@ -62,6 +62,17 @@ export class GrowingFile {
     return bytes.toString('latin1', 0, readSync(this.#descriptor, bytes, 0, length, from));
   }
 
+  /** Each whole line, and where it ends. */
+  *lines(): Generator<{ line: string; end: number }> {
+    for (let end = 0; end < this.size;) {
+      const lines = this.read(end, BLOCK_BYTES).split('\n');
+      // A line that fills a block is none of ours, and is given in pieces.
+      if (lines.length > 1 || lines[0].length < BLOCK_BYTES) lines.pop();
+      if (lines.length === 0) return;
+      for (const line of lines) yield { line, end: (end += line.length + 1) };
+    }
+  }
+
   /** The last whole line that passes a test, and where it ends. */
   findLast(test: (line: string) => boolean): { line: string; end: number } | undefined {
     this.flush();

@@ -1,8 +1,23 @@
 import { emptyBlocks, type BitmapBlock } from '../../core/bands.ts';
-import type { Timeline } from '../../core/settling/timeline.ts';
+import type { RewindableTimeline, Timeline } from '../../core/settling/timeline.ts';
 import { advanceTo } from '../engine/advance.ts';
 import type { Coordinator } from '../engine/coordinator.ts';
 import { Spool } from '../files/spool.ts';
+
+export function timelineOf(coordinator: Coordinator, signal?: AbortSignal): Timeline {
+  return {
+    board: coordinator.board,
+    generation: () => coordinator.generation,
+    advanceTo: (generation, listener) =>
+      advanceTo(coordinator, generation, {
+        signal,
+        every: listener && 1,
+        onSample: (_, population) => listener?.(population),
+      }),
+    population: () => coordinator.population(),
+    restore: (snapshot) => coordinator.restore(snapshot),
+  };
+}
 
 /**
  * A timeline that starts from the board as it is now. A fresh soup can be made again; any other
@@ -11,7 +26,7 @@ import { Spool } from '../files/spool.ts';
 export async function openTimeline(
   coordinator: Coordinator,
   signal?: AbortSignal,
-): Promise<Timeline & { close(): void }> {
+): Promise<RewindableTimeline & { close(): void }> {
   const start = coordinator.generation;
   const isSoup = start === 0 && coordinator.origin?.soup !== undefined;
   const spool = new Spool();
@@ -25,16 +40,7 @@ export async function openTimeline(
   }
 
   return {
-    board: coordinator.board,
-    generation: () => coordinator.generation,
-    advanceTo: (generation, listener) =>
-      advanceTo(coordinator, generation, {
-        signal,
-        every: listener && 1,
-        onSample: (_, population) => listener?.(population),
-      }),
-    population: () => coordinator.population(),
-    restore: (snapshot) => coordinator.restore(snapshot),
+    ...timelineOf(coordinator, signal),
     rewind: () =>
       isSoup
         ? coordinator.fillSoup(coordinator.origin!.soup!)

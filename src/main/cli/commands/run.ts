@@ -1,6 +1,4 @@
-import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
-import { InputError } from '../../../core/errors.ts';
 import { parseCount, parseInterval, parseRegion } from '../../../core/values.ts';
 import type { RunOptions } from '../../run/options.ts';
 import type { Simulation } from '../../simulation.ts';
@@ -66,14 +64,14 @@ export function addRun(program: Command): void {
 }
 
 async function runCommand(file: string | undefined, flags: RunFlags): Promise<void> {
-  const { openBoard } = await import('../open-board.ts');
+  const { checkSparesInput, openBoard } = await import('../open-board.ts');
   const { checkRunOptions, generationsOf } = await import('../../run/options.ts');
   const { run } = await import('../../run/run.ts');
   const { encodeBoard, isPicture, lossIn, outputFormat } =
     await import('../../files/write-board.ts');
   const output = (flags.output ?? []).filter((path) => path !== '-');
   const options = { ...flags, output };
-  checkSparesInput(file, flags);
+  checkSparesInput(file, [flags.stats, flags.checkpoint]);
   checkRunOptions(options);
 
   const { simulation } = await openBoard(file, flags, {
@@ -98,17 +96,6 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
       await print(chunk);
   }
   printSummary(summary, { json: flags.json, stream: piped ? process.stderr : process.stdout });
-}
-
-function checkSparesInput(file: string | undefined, { stats, checkpoint }: RunFlags): void {
-  if (
-    file !== undefined &&
-    [stats, checkpoint].some((path) => path && resolve(path) === resolve(file))
-  ) {
-    throw new InputError(
-      `${file} is the starting board, so it cannot also be the checkpoint or the statistics; to resume, repeat the first command with --resume`,
-    );
-  }
 }
 
 function howToGoOn({ generation, coordinator }: Simulation, flags: RunFlags): string {

@@ -1,0 +1,30 @@
+import type { CensusEntry } from '../census/tally.ts';
+import type { Edges, Size } from '../geometry.ts';
+
+/** Soups that differ only in their seeds: the unit of a sweep's work, on a thread or in a queue. */
+export interface SoupBatch extends Size {
+  readonly rule: string;
+  readonly edges: Edges;
+  readonly density: number;
+  readonly seeds: readonly number[];
+  readonly generations: number;
+  readonly untilSettled: boolean;
+  readonly census: boolean;
+}
+
+/** `period` is 0 unless the soup settled, at `generation`. */
+export type Outcome = readonly [
+  generation: number,
+  population: number,
+  period: number,
+  hash: string,
+];
+
+export interface BatchResult {
+  /** One for each seed. */
+  readonly outcomes: readonly Outcome[];
+  /** Of all the soups together. */
+  readonly objects: readonly CensusEntry[];
+}
+
+export const MOST_SEEDS = 1024;

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import {
+  addBoardFlags,
+  examples,
+  FILE_HELP,
+  generationsFlag,
+  type BoardFlags,
+} from '../options.ts';
+import { progressBar } from '../progress.ts';
+import { printSummary } from '../summary-text.ts';
+import { print } from '../terminal.ts';
+
+interface CensusFlags extends BoardFlags {
+  readonly generations?: number;
+  readonly output?: string;
+  readonly json?: boolean;
+}
+
+export function addCensus(program: Command): void {
+  addBoardFlags(program.command('census'))
+    .summary('settle a board and count its objects')
+    .description('Run a soup or a pattern until it settles, and count its objects by apgcode.')
+    .argument('[FILE]', `${FILE_HELP} (default: a random soup)`)
+    .addOption(generationsFlag('the most to advance (default: 1e6)'))
+    .option('-o, --output <FILE.csv>', 'save the objects as CSV')
+    .option('--json', 'print the summary, with the objects, as one JSON object')
+    .addHelpText(
+      'after',
+      examples('census --size 2048 --seed 1', 'census r-pentomino -g 1103 -o ash.csv'),
+    )
+    .action(takeCensus);
+}
+
+async function takeCensus(file: string | undefined, flags: CensusFlags): Promise<void> {
+  const { checkSparesInput, openBoard } = await import('../open-board.ts');
+  const { census } = await import('../../census.ts');
+  const { checkOutputs, generationsOf } = await import('../../run/options.ts');
+  const { censusTable } = await import('../tables.ts');
+  const { output, json } = flags;
+  checkSparesInput(file, [output]);
+  if (output !== undefined) checkOutputs([output]);
+  const generations = generationsOf({ ...flags, untilSettled: true });
+  const { simulation } = await openBoard(file, flags, { generations, mayEndEarly: true });
+  const onProgress = progressBar('cells', simulation.width * simulation.height, true);
+  const result = await census(simulation, { generations, output, onProgress });
+  printSummary(result, { json });
+  if (!json) await print(`\n${censusTable(result.objects)}`);
+}

@@ -1,0 +1,87 @@
+import { Option, type Command } from 'commander';
+import { checkEdges, type Size } from '../../../core/geometry.ts';
+import { expandRanges, parseRanges } from '../../../core/sweep/ranges.ts';
+import { parseCount, parseDensity, parseList, parseSize } from '../../../core/values.ts';
+import type { SweepOptions } from '../../sweep/options.ts';
+import {
+  addGroup,
+  examples,
+  flag,
+  generationsFlag,
+  parseWorkers,
+  queueFlag,
+  queueUrl,
+} from '../options.ts';
+import { progressBar } from '../progress.ts';
+import { gracefully } from '../signals.ts';
+import { print, printNote } from '../terminal.ts';
+
+interface SweepFlags extends Omit<SweepOptions, 'queue'> {
+  readonly queue?: string | true;
+  readonly json?: boolean;
+}
+
+export function addSweep(program: Command): void {
+  const command = program
+    .command('sweep')
+    .summary('run many soups, with a CSV row for each')
+    .description(
+      'Run every combination of sizes, densities, rules and seeds, write a CSV row for each soup, and print the means. Lists are comma-separated; 0.05..0.8:0.05 is a range with its step.',
+    )
+    .requiredOption('-o, --output <FILE.csv>', 'the rows')
+    .option('--census <FILE.csv>', 'also count the objects of all the soups')
+    .option('--plot <FILE.svg>', 'draw final against initial density')
+    .option('--json', 'print the means as one JSON object')
+    .option('--resume', 'keep the rows that the file has, and go on')
+    .addOption(flag('-w, --workers <N>', 'threads (default: all cores)', parseWorkers))
+    .addOption(queueFlag('have "lifeband worker" processes do the work, through this server'))
+    .addHelpText(
+      'after',
+      examples(
+        'sweep -o soups.csv --densities 0.05..0.8:0.05 --until-settled --plot curve.svg',
+        'sweep -o small.csv --sizes 32,64 --seeds 1..1e6 --resume',
+        'sweep -o big.csv --sizes 4096 --until-settled --queue redis://queue.example',
+      ),
+    )
+    .action(runSweep);
+  addGroup(command, 'Soups:', [
+    flag('--sizes <LIST>', 'boards, as N or WxH (default: 256)', parseSizes),
+    flag('--densities <LIST>', 'initial densities (default: 0.5)', (text) =>
+      expandRanges(parseRanges(text, parseDensity)),
+    ),
+    flag('--rules <LIST>', 'Life-like rules (default: B3/S23)', (text) => parseList(text, String)),
+    flag('--seeds <LIST>', 'seeds (default: 1..100)', (text) =>
+      parseRanges(text, (seed) => parseCount('a seed', seed)),
+    ),
+    flag('--edges <wrap|dead>', 'a torus, or dead cells outside (default: wrap)', checkEdges),
+    generationsFlag('how many to advance (default: 1000; with --until-settled, at most 1e6)'),
+    new Option('--until-settled', 'stop each soup once it repeats'),
+  ]);
+}
+
+function parseSizes(text: string): Size[] {
+  const squares = (range: string): Size[] =>
+    expandRanges(parseRanges(range, (side) => parseCount('a side', side))).map((side) => ({
+      width: side,
+      height: side,
+    }));
+  return parseList(text, (item) =>
+    item.includes('..') ? squares(item) : [parseSize(item)],
+  ).flat();
+}
+
+async function runSweep(flags: SweepFlags): Promise<void> {
+  const { sweep } = await import('../../sweep/sweep.ts');
+  const { sweepTable } = await import('../tables.ts');
+  const queue = flags.queue === undefined ? undefined : queueUrl(flags.queue);
+  const onProgress = progressBar('soups', 1);
+  const summary = await gracefully(
+    (signal) => sweep({ ...flags, queue, signal, onProgress, onNote: printNote }),
+    () => 'with its rows so far saved; to go on, run the same command with --resume',
+  );
+  await print(
+    flags.json
+      ? `${JSON.stringify(summary)}\n`
+      : sweepTable(summary.groups, flags.untilSettled === true),
+  );
+}

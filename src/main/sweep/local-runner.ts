@@ -1,0 +1,95 @@
+import type { Piscina } from 'piscina';
+import { Tally } from '../../core/census/tally.ts';
+import { messageOf } from '../../core/errors.ts';
+import type { Size } from '../../core/geometry.ts';
+import type { BatchResult, Outcome, SoupBatch } from '../../core/sweep/batch.ts';
+import { countBoard } from '../census.ts';
+import { defaultWorkers } from '../engine/settings.ts';
+import { startPool } from '../engine/pool.ts';
+import { runBoard } from '../run/run.ts';
+import { Simulation } from '../simulation.ts';
+import { Carriers } from './carriers.ts';
+
+const MOST_SMALL_CELLS = 2048 * 2048;
+
+export function isSmall({ width, height }: Size): boolean {
+  // A narrow board's rows still take a word each.
+  return Math.max(32, width) * height <= MOST_SMALL_CELLS;
+}
+
+/** Runs batches on this machine: small soups one to a thread, and huge ones in turn, in bands. */
+export class LocalRunner {
+  readonly #threads: number;
+  readonly #onNote: ((note: string) => void) | undefined;
+  readonly #carriers = new Carriers();
+  readonly #closed = new AbortController();
+  #pool: Promise<Piscina> | undefined;
+  #huge: { key: string; simulation: Simulation } | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(threads: number, onNote?: (note: string) => void) {
+    this.#threads = threads;
+    this.#onNote = onNote;
+  }
+
+  async run(batch: SoupBatch): Promise<BatchResult> {
+    if (!isSmall(batch)) {
+      const result = this.#turn.then(() => this.#runHuge(batch));
+      this.#turn = result.catch(() => {});
+      return result;
+    }
+    // A thread that dies fails its own task, and the pool replaces it.
+    this.#pool ??= startPool('sweep/small-soups', this.#threads, undefined, () => {}, 16);
+    const [pool, carrier] = await Promise.all([this.#pool, this.#carriers.for(batch)]);
+    this.#closed.signal.throwIfAborted();
+    return pool.run({ batch, carrier }).catch((cause: unknown) => {
+      throw new Error(`a worker failed: ${messageOf(cause)}`, { cause });
+    });
+  }
+
+  /** Batches under way reject. */
+  async close(): Promise<void> {
+    this.#closed.abort();
+    await (await this.#pool)?.destroy();
+    await this.#turn;
+    await this.#huge?.simulation.close();
+  }
+
+  async #runHuge(batch: SoupBatch): Promise<BatchResult> {
+    const { width, height, rule, edges, density, generations, untilSettled } = batch;
+    const { signal } = this.#closed;
+    signal.throwIfAborted();
+    const key = [width, height, rule, edges].join();
+    if (this.#huge?.key !== key) {
+      await this.#huge?.simulation.close();
+      this.#huge = undefined;
+      const workers = Math.max(1, Math.min(this.#threads, defaultWorkers(batch)));
+      const options = {
+        width,
+        height,
+        rule,
+        edges,
+        workers,
+        expectedGenerations: 10 * generations,
+      };
+      this.#huge = {
+        key,
+        simulation: await Simulation.create({ ...options, onNote: this.#onNote }),
+      };
+    }
+    const { coordinator } = this.#huge.simulation;
+    const outcomes: Outcome[] = [];
+    const tally = new Tally();
+    for (const seed of batch.seeds) {
+      await coordinator.fillSoup({ seed, density });
+      const { generation, population, period, hash } = await runBoard(coordinator, {
+        generations,
+        untilSettled,
+        signal,
+      });
+      outcomes.push([generation, population, period ?? 0, hash]);
+      if (batch.census) await countBoard(coordinator, period ?? undefined, tally, signal);
+    }
+    return { outcomes, objects: tally.ranked() };
+  }
+}

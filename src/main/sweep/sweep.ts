@@ -1,0 +1,90 @@
+import { availableParallelism, hostname } from 'node:os';
+import { resolve } from 'node:path';
+import { censusCsv, type CensusEntry } from '../../core/census/tally.ts';
+import { checkInteger, InputError } from '../../core/errors.ts';
+import { formatSize } from '../../core/geometry.ts';
+import type { BatchResult } from '../../core/sweep/batch.ts';
+import { checkMemory } from '../engine/memory.ts';
+import { MAX_WORKERS } from '../engine/settings.ts';
+import { writeAtomically } from '../files/atomic-file.ts';
+import { checkOutputs, checkPlotName } from '../run/options.ts';
+import { unlessAborted } from '../waiting.ts';
+import { drawSweepPlot, type SweepGroup } from './groups.ts';
+import { Ledger } from './ledger.ts';
+import { isSmall, LocalRunner } from './local-runner.ts';
+import { checkSpec, type SweepOptions, type SweepSpec } from './options.ts';
+import { countSoups, type Executor, type Task } from './schedule.ts';
+
+export interface SweepSummary {
+  readonly soups: number;
+  readonly groups: readonly SweepGroup[];
+  /** With `census`. */
+  readonly objects?: readonly CensusEntry[];
+}
+
+/** Runs many soups, and writes a CSV row for each. Equal sweeps give equal bytes, wherever they run. */
+export async function sweep(options: SweepOptions): Promise<SweepSummary> {
+  const { output, census, plot, signal, onProgress } = options;
+  const spec = checkSpec(options);
+  const total = countSoups(spec);
+  if (typeof output !== 'string') throw new InputError('a sweep needs an output file');
+  if (plot !== undefined) checkPlotName(plot);
+  checkOutputs([output, census, plot].filter((path) => path !== undefined));
+  const executor = await executorFor(spec, options);
+
+  let ledger: Ledger | undefined;
+  try {
+    ledger = new Ledger(spec, output);
+    const tasks = await ledger.open(options.resume);
+    onProgress?.({ done: ledger.rows, total });
+    // The same place gives the same name, so a resumed sweep finds its old jobs in a queue.
+    const name = [ledger.identity, hostname(), resolve(output)].join();
+    for await (const [task, result] of executor.results(tasks, name)) {
+      await ledger.add(task, result);
+      onProgress?.({ done: ledger.rows, total });
+    }
+    const groups = ledger.groups.list();
+    const objects = ledger.tally.ranked();
+    if (census !== undefined) await writeAtomically(census, [censusCsv(objects)]);
+    if (plot !== undefined) await writeAtomically(plot, [drawSweepPlot(groups)]);
+    ledger.finish();
+    return { soups: total, groups, ...(spec.census && { objects }) };
+  } catch (error) {
+    if (signal?.aborted && error === signal.reason) await ledger?.saveNote();
+    throw error;
+  } finally {
+    await executor.close();
+    ledger?.close();
+  }
+}
+
+async function executorFor(spec: SweepSpec, options: SweepOptions): Promise<Executor> {
+  const { queue, workers = availableParallelism(), signal, onNote } = options;
+  if (queue !== undefined) {
+    const { queueExecutor } = await import('../queue/submit.ts');
+    return queueExecutor(queue, options);
+  }
+  checkInteger('the workers', workers, 1, MAX_WORKERS);
+  for (const size of spec.sizes) {
+    const bitsPerCell = spec.untilSettled || spec.census ? 4 : 2;
+    const bytes = isSmall(size) ? 0 : (size.width * size.height * bitsPerCell) / 8;
+    checkMemory(`a ${formatSize(size)} soup`, bytes, workers);
+  }
+  const runner = new LocalRunner(workers, onNote);
+  return {
+    async *results(tasks) {
+      // Enough in hand that one slow task leaves no thread idle, yet flat in memory.
+      const ahead: (readonly [Task, Promise<BatchResult>])[] = [];
+      for (let next = tasks.next(); !next.done || ahead.length > 0;) {
+        for (; !next.done && ahead.length < 8 * workers; next = tasks.next()) {
+          const result = runner.run(next.value.batch);
+          result.catch(() => {}); // It is heard in its turn.
+          ahead.push([next.value, result]);
+        }
+        const [task, result] = ahead.shift()!;
+        yield [task, await unlessAborted(result, signal)];
+      }
+    },
+    close: () => runner.close(),
+  };
+}
