@@ -57,7 +57,7 @@ export async function compare(
   for (const simulation of open.splice(0)) await simulation.close();
 
   const show = (rate: number): string =>
-    rate < 1e3 ? formatDuration(1 / rate) : `${formatRate(rate)}/s`;
+    rate < 100 ? formatDuration(1 / rate) : `${formatRate(rate)}/s`;
   const row = (...cells: string[]): boolean => process.stdout.write(tableRow(cells, [-62, 9, -24]));
   console.log(`\n${title}`);
   rates.forEach(({ median, min, max }, index) => {

@@ -6,6 +6,7 @@ import { checkChoice } from '../src/core/errors.ts';
 import { parseCount } from '../src/core/values.ts';
 import type { BenchOptions } from './compare.ts';
 import { files, memory, overhead } from './costs.ts';
+import { experiments } from './experiments.ts';
 import { records, skipping } from './long-runs.ts';
 import { chart, engines, native, peers, rules, sizes } from './throughput.ts';
 
@@ -17,6 +18,7 @@ const SUITES: Record<string, (options: BenchOptions) => Promise<void>> = {
   rules,
   skipping,
   records,
+  experiments,
   files,
   overhead,
   memory,

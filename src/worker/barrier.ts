@@ -13,8 +13,13 @@ const SPINS = 10_000;
  */
 export class Barrier {
   readonly counters: Int32Array;
+  readonly #alone: boolean;
 
-  constructor(counters: Int32Array = new Int32Array(new SharedArrayBuffer(4 * 48))) {
+  constructor(
+    counters: Int32Array = new Int32Array(new SharedArrayBuffer(4 * 48)),
+    alone: boolean = false,
+  ) {
+    this.#alone = alone;
     this.counters = counters;
   }
 
@@ -25,6 +30,12 @@ export class Barrier {
 
   /** Takes part in a job of `phases` × `bands` pieces of work. Every thread makes the same call. */
   share(phases: number, bands: number, work: (phase: number, band: number) => void): void {
+    if (this.#alone) {
+      // There is nobody to wait for, and a tiny board would feel the counters.
+      for (let phase = 0; phase < phases; phase++)
+        for (let band = 0; band < bands; band++) work(phase, band);
+      return;
+    }
     const { counters } = this;
     for (;;) {
       const ticket = Atomics.add(counters, CLAIMED, 1);

@@ -36,7 +36,7 @@ export class Workplace {
   constructor(setup: Setup) {
     this.board = new Board(setup.board);
     this.kernels = this.board.slabs.map((slab) => loadKernel(setup.program, this.board.plan, slab));
-    this.barrier = new Barrier(setup.barrier);
+    this.barrier = new Barrier(setup.barrier, setup.threads === 1);
     this.threads = setup.threads;
     this.seat = Atomics.add(setup.seats, 0, 1);
     this.tileMap = setup.tiles && new TileMap(this.board.plan, setup.tiles);

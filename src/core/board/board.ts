@@ -67,7 +67,9 @@ export class Board {
     this.slabs = plan.slabs.map((_, index) => new Slab(handle, index));
     this.#state = handle.state;
     this.#packed = new PackedLayout(plan.stride);
-    this.#lanes = plan.lanes === 0 ? this.#packed : new LaneLayout(plan.width, plan.lanes);
+    // With one cell to a lane, the two layouts are the same.
+    const isPacked = plan.lanes === 0 || plan.lanes === plan.width;
+    this.#lanes = isPacked ? this.#packed : new LaneLayout(plan.width, plan.lanes);
   }
 
   /** The buffer that holds the present generation. */
@@ -93,6 +95,7 @@ export class Board {
   }
 
   slabOf(y: number): Slab {
+    if (this.slabs.length === 1) return this.slabs[0];
     return this.slabs[Math.ceil(((y + 1) * this.slabs.length) / this.plan.height) - 1];
   }
 
@@ -144,11 +147,11 @@ export class Board {
   shareEdgeRows(slab: Slab, buffer: number, from: number, to: number): void {
     const { edges, height } = this.plan;
     if (from === slab.from && (from > 0 || edges === 'wrap')) {
-      const above = this.slabOf((from + height - 1) % height);
+      const above = this.slabs[(slab.index || this.slabs.length) - 1];
       this.#copyRow(slab, slab.at(buffer, from), above, above.at(buffer, above.to));
     }
     if (to === slab.to && (to < height || edges === 'wrap')) {
-      const below = this.slabOf(to % height);
+      const below = this.slabs[to < height ? slab.index + 1 : 0];
       this.#copyRow(slab, slab.at(buffer, to - 1), below, below.at(buffer, below.from - 1));
     }
   }
@@ -159,9 +162,9 @@ export class Board {
 
   #copyRow(source: Slab, from: number, target: Slab, to: number): void {
     const { stride } = this.plan;
+    const [read, written] = [source.words, target.words];
     // A short loop beats the fixed cost of the built-in copy, which tiny boards would feel.
-    if (stride > 64) target.words.set(source.words.subarray(from, from + stride), to);
-    else
-      for (let word = 0; word < stride; word++) target.words[to + word] = source.words[from + word];
+    if (stride > 64) written.set(read.subarray(from, from + stride), to);
+    else for (let word = 0; word < stride; word++) written[to + word] = read[from + word];
   }
 }

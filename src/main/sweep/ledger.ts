@@ -18,8 +18,9 @@ interface ResumeNote {
   readonly version: number;
   /** A hash of the sweep's options. */
   readonly sweep: string;
-  /** The rows that `objects` covers. */
+  /** The rows that `objects` covers, and the file's size with them. */
   readonly rows: number;
+  readonly bytes: number;
   readonly objects: readonly CensusEntry[];
 }
 
@@ -73,6 +74,7 @@ export class Ledger {
       version: NOTE_VERSION,
       sweep: this.identity,
       rows: this.rows,
+      bytes: this.#file.size,
       objects: this.tally.ranked(),
     };
     await writeAtomically(this.#notePath, [JSON.stringify(note)]);
@@ -120,7 +122,8 @@ export class Ledger {
     ) {
       throw this.#refusal('is not the CSV of a sweep; give another file');
     }
-    const most = this.#spec.census ? (note?.rows ?? 0) : Infinity;
+    const counted = note && note.bytes <= this.#file.size ? note : undefined;
+    const most = this.#spec.census ? (counted?.rows ?? 0) : Infinity;
     let end = 0;
     let next = lines.next();
     for (const { row, batch } of tasksOf(this.#spec)) {
@@ -139,9 +142,7 @@ export class Ledger {
     }
     if (!next.done)
       throw this.#refusal('has more rows than this sweep; give the same options, or another file');
-    if (note && this.rows < most && most < Infinity)
-      throw this.#refusal('has lost rows that its census counted; remove it to start again');
-    if (note) this.tally.addAll(note.objects);
+    if (counted) this.tally.addAll(counted.objects);
     this.#file.cut(end);
   }
 

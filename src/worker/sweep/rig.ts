@@ -72,7 +72,6 @@ export class Rig implements RewindableTimeline {
     while (this.#generation < generation) {
       const generations = Math.min(MOST_GENERATIONS, generation - this.#generation);
       this.board.refreshGhostRows();
-      this.#workplace.barrier.reset();
       for (const population of stepBands(this.#workplace, { generations, depth, sampling }))
         listener!(population);
       this.board.swapBuffers(generations);

@@ -1,0 +1,61 @@
+// Sweeps, in soups a second, and the census.
+
+import { Tally } from '../src/core/census/tally.ts';
+import { countBoard } from '../src/main/census.ts';
+import { compare, engine, soup, type BenchOptions, type Field } from './compare.ts';
+import { peakMegabytes } from './costs.ts';
+import { lifeband, scratch } from './programs.ts';
+import { run } from '../src/main/index.ts';
+import type { Contender } from '../src/main/benchmark/race.ts';
+
+function sweepLine(side: number, soups: number, flags: string): string {
+  return `sweep -o ${scratch('sweep.csv')} --sizes ${side} --seeds 1..${soups} ${flags}`;
+}
+
+export async function experiments(options: BenchOptions): Promise<void> {
+  const few = { ...options, rounds: Math.min(3, options.rounds) };
+  const sweeping = (side: number, soups: number, flags: string): Contender =>
+    lifeband(sweepLine(side, soups, flags), soups);
+
+  const field: Field = {};
+  for (const [side, fixed, settling] of [
+    [32, 120_000, 12_000],
+    [64, 60_000, 4000],
+    [128, 16_000, 1000],
+  ]) {
+    field[`${side}², 1000 generations`] = sweeping(side, fixed, '-w 2');
+    field[`${side}², until settled`] = sweeping(side, settling, '-w 2 --until-settled');
+  }
+  await compare('Whole sweeps on two workers, in soups', field, [], few);
+
+  // A sweep steps 128 such soups side by side, so this board is what it spends its stepping on.
+  const ensemble = await engine(256, { width: 128 * 256, kernel: 'simd', workers: 0 });
+  const scaling: Field = {
+    'one worker': sweeping(256, 8192, '-w 1'),
+    'two workers': sweeping(256, 8192, '-w 2'),
+    'stepping alone': async () => {
+      const { work, seconds } = await ensemble();
+      return { work: work / (256 * 256 * 1000), seconds };
+    },
+  };
+  const ratios = [
+    ['two workers', 'one worker'],
+    ['one worker', 'stepping alone'],
+  ] as const;
+  await compare('Sweeps at 256² and 1000 generations, in soups', scaling, ratios, few);
+
+  const peaks = [
+    await peakMegabytes(sweepLine(32, 1e5, '-w 2')),
+    await peakMegabytes(sweepLine(32, 1e6, '-w 2')),
+  ];
+  console.log(`\nPeak memory of 100,000 and of a million 32² soups: ${peaks.join(' and ')} MB`);
+
+  const ash = await soup(16384, { workers: 2, skip: true });
+  const { period } = await run(ash, { untilSettled: true });
+  const counting: Contender = async () => {
+    const start = performance.now();
+    await countBoard(ash.coordinator, period ?? undefined, new Tally());
+    return { work: 1, seconds: (performance.now() - start) / 1000 };
+  };
+  await compare(`The census of a settled 16384² soup, of period ${period}`, { counting }, [], few);
+}

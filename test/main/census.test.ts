@@ -1,0 +1,136 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { COMMON_NAMES } from '../../src/core/census/names.ts';
+import { census, type Simulation } from '../../src/main/index.ts';
+import { anyEdges, anyRule, draw, GLIDER, open, using } from '../support/boards.ts';
+import { lifeband, summaryOf } from '../support/command.ts';
+
+const BLOCK = 'XX\nXX';
+
+async function namesOn(simulation: Simulation, generations?: number) {
+  const { objects } = await census(simulation, { generations });
+  return Object.fromEntries(objects.map(({ apgcode, name, count }) => [name ?? apgcode, count]));
+}
+
+/** Reads the extended Wechsler format, which the product only writes. */
+function cellsOf(apgcode: string) {
+  const rows = apgcode
+    .split('_')[1]
+    .split('z')
+    .flatMap((strip) => {
+      const columns = strip
+        .replace(/y(.)/g, (_, count) => '0'.repeat(4 + parseInt(count, 36)))
+        .replaceAll('w', '00')
+        .replaceAll('x', '000');
+      return [0, 1, 2, 3, 4].map((bit) =>
+        Array.from(columns.padEnd(20, '0'), (digit) => '.X'[(parseInt(digit, 32) >> bit) & 1]).join(
+          '',
+        ),
+      );
+    });
+  return rows.join('\n');
+}
+
+test('every named object is one object, with its own apgcode, in every phase and across the wrap', async () => {
+  const simulation = await open({ width: 48, height: 48 });
+  for (const [apgcode, name] of COMMON_NAMES) {
+    const period = apgcode.startsWith('xs') ? 1 : parseInt(apgcode.slice(2));
+    for (let phase = 0; phase < period; phase++) {
+      await simulation.fillSoup({ density: 0 });
+      draw(simulation, cellsOf(apgcode), -2, -1);
+      await simulation.step(phase);
+      const { objects, population } = await census(simulation);
+      expect(objects).toEqual([{ apgcode, name, count: 1, cells: population }]);
+    }
+  }
+});
+
+test.each([
+  [
+    'a traffic light',
+    '..XXX..\n.......\nX.....X\nX.....X\nX.....X\n.......\n..XXX..',
+    { blinker: 4 },
+  ],
+  ['a bi-block', 'XX.XX\nXX.XX', { block: 2 }],
+  ['a honey farm', 'XXXXXXX', { beehive: 4 }],
+  ['a block beside a blinker', 'XX...\nXX...\n....X\n....X\n....X', { block: 1, blinker: 1 }],
+  ['two gliders abreast', '.X....X.\n..X....X\nXXX..XXX', { glider: 2 }],
+  [
+    'a queen bee shuttle',
+    '.........X............\n.......X.X............\n......X.X.............\nXX...X..X...........XX\nXX....X.X...........XX\n.......X.X............\n.........X............',
+    { xp30_w33z8kqrqk8zzzw33: 1 },
+  ],
+])('%s', async (_, cells, expected) => {
+  const simulation = await open({ width: 40, height: 40 });
+  await simulation.fillPattern(cells);
+  expect(await namesOn(simulation)).toEqual(expected);
+});
+
+test('a glider whose path rings a small torus is still a glider', async () => {
+  const simulation = await open({ width: 8, height: 9 });
+  await simulation.fillPattern(GLIDER);
+  expect(await namesOn(simulation)).toEqual({ glider: 1 });
+});
+
+test('what leans on the torus, or has not settled, is unclassified', async () => {
+  const ring = await open({ width: 12, height: 4 });
+  draw(ring, 'XXXXXXXXXXXX\n............\nXXXXXXXXXXXX', 0, 0);
+  expect(await namesOn(ring)).toEqual({ unclassified: 1 });
+
+  const young = await open({ width: 100, height: 100 });
+  await young.fillPattern('.XX\nXX.\n.X.');
+  draw(young, BLOCK, 0, 0);
+  expect(await namesOn(young, 0)).toEqual({ block: 1, unclassified: 1 });
+});
+
+test('every live cell is accounted for, and the board is left as the summary says', async () => {
+  const side = fc.constantFrom(1, 2, 5, 17, 40, 130);
+  const board = fc.record({ width: side, height: side, rule: anyRule, edges: anyEdges });
+  const property = fc.asyncProperty(
+    board,
+    fc.nat(),
+    fc.constantFrom(0, 30, 1500),
+    (options, seed, generations) =>
+      using(options, async (simulation) => {
+        await simulation.fillSoup({ seed, density: 0.3 });
+        const { objects, population, hash } = await census(simulation, { generations });
+        expect(objects.reduce((sum, { cells }) => sum + cells, 0)).toBe(population);
+        expect(await simulation.hash()).toBe(hash);
+      }),
+  );
+  await fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test('the R-pentomino leaves its known objects', async () => {
+  const { stdout } = await lifeband('census r-pentomino -g 1103');
+  const counts = Array.from(
+    stdout.matchAll(/^ +\d +(\d) .* (\w+) +x/gm),
+    ([, count, name]) => `${count} ${name}`,
+  );
+  expect(counts).toEqual([
+    '8 block',
+    '6 glider',
+    '4 blinker',
+    '4 beehive',
+    '1 boat',
+    '1 ship',
+    '1 loaf',
+  ]);
+});
+
+test('a soup gives the published ash', async () => {
+  const { density, objects } = await summaryOf('census -s 2048 --seed 1');
+  const count = Object.fromEntries(objects.map((entry) => [entry.name, entry.count]));
+  expect(density).toBeCloseTo(0.0287, 3);
+  expect(
+    objects
+      .filter(({ apgcode }) => apgcode.startsWith('xs'))
+      .slice(0, 2)
+      .map(({ name }) => name),
+  ).toEqual(['block', 'beehive']);
+  expect([
+    count.beehive > 3 * count.loaf,
+    count.blinker > 100 * count.toad,
+    count.unclassified,
+  ]).toEqual([true, true, undefined]);
+});

@@ -1,0 +1,154 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { Tally } from '../../src/core/census/tally.ts';
+import { expandRanges, parseRanges } from '../../src/core/sweep/ranges.ts';
+import { parseDensity } from '../../src/core/values.ts';
+import { census, run, sweep } from '../../src/main/index.ts';
+import { using } from '../support/boards.ts';
+import { expectRefusal, launch, lifeband, summaryOf } from '../support/command.ts';
+import { scratch, until } from '../support/tools.ts';
+
+function rowsOf(path: string) {
+  const [header, ...lines] = readFileSync(path, 'utf8').trimEnd().split('\n');
+  const value = (text) => (text === '' ? null : /^[\d.]{1,30}$/.test(text) ? Number(text) : text);
+  return lines.map((line) =>
+    Object.fromEntries(
+      line.split(',').map((text, index) => [header.split(',')[index], value(text)]),
+    ),
+  );
+}
+
+test('ranges step in decimal', () => {
+  const densities = expandRanges(parseRanges('0.05..0.8:0.05, 90%', parseDensity));
+  expect([densities.length, densities[2], densities[15], densities[16]]).toEqual([
+    17, 0.15, 0.8, 0.9,
+  ]);
+});
+
+// Between them: ensembles, repeated rows, plain boards of each kernel, and bands.
+test.each([
+  {
+    sizes: [
+      [1, 1],
+      [33, 7],
+      [130, 4],
+    ],
+    last: 131,
+    edges: 'wrap',
+    generations: 40,
+  },
+  {
+    sizes: [
+      [2, 9],
+      [20, 20],
+    ],
+    last: 9,
+    edges: 'dead',
+    generations: 41,
+  },
+  {
+    sizes: [
+      [32, 20],
+      [21, 20],
+      [140, 9],
+    ],
+    last: 12,
+    edges: 'wrap',
+    generations: 400,
+    untilSettled: true,
+  },
+  { sizes: [[2100, 2100]], last: 2, edges: 'wrap', generations: 3, counted: false },
+] as const)(
+  'every row is what run gives: %j',
+  async ({ sizes, last, counted = true, ...options }) => {
+    const path = scratch();
+    const { objects } = await sweep({
+      ...options,
+      output: path('a.csv'),
+      census: counted ? path('c.csv') : undefined,
+      sizes: sizes.map(([width, height]) => ({ width, height })),
+      rules: counted ? ['Life', 'B013/S25'] : undefined,
+      seeds: [{ from: 1, to: last }],
+      workers: 1,
+    });
+    const rows = rowsOf(path('a.csv'));
+    expect(rows).toHaveLength(sizes.length * last * (counted ? 2 : 1));
+    const tally = new Tally();
+    for (const row of rows) {
+      await using({ ...row, kernel: 'scalar', workers: 0 }, async (simulation) => {
+        await simulation.fillSoup({ seed: row.seed, density: row.initialDensity });
+        const summary = await (options.untilSettled ? census : run)(simulation, options);
+        expect({ settledAt: null, period: null, ...summary }).toMatchObject(row);
+        tally.addAll(summary.objects ?? []);
+      });
+    }
+    if (options.untilSettled) expect(objects).toEqual(tally.ranked());
+    const cells = objects?.reduce((sum, entry) => sum + entry.cells, 0);
+    expect(cells).toBe(counted ? rows.reduce((sum, row) => sum + row.population, 0) : undefined);
+  },
+);
+
+test('means have standard errors, and keep unsettled soups apart', async () => {
+  const path = scratch();
+  const line =
+    'sweep -o a.csv --sizes 24 --densities 0.3,0.5 --seeds 1..40 --until-settled -g 300 --plot p.svg';
+  const { groups } = await summaryOf(line, { cwd: path() });
+  const settled = rowsOf(path('a.csv'))
+    .filter((row) => row.initialDensity === 0.5 && row.period)
+    .map((row) => row.density);
+  const mean = settled.reduce((a, b) => a + b) / settled.length;
+  const variance =
+    settled.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (settled.length - 1);
+  expect(groups[1].unsettled).toBeGreaterThan(0);
+  expect(groups[1]).toMatchObject({
+    soups: 40,
+    unsettled: 40 - settled.length,
+    density: {
+      mean: expect.closeTo(mean, 12),
+      standardError: expect.closeTo(Math.sqrt(variance / settled.length), 12),
+    },
+  });
+  expect(readFileSync(path('p.svg'), 'utf8').match(/error-bar/g)).toHaveLength(2);
+});
+
+test.each(['', '--census c.csv'])('a killed sweep resumes to the same bytes %s', async (flags) => {
+  const [whole, killed] = [scratch(), scratch()];
+  const line = `sweep -o a.csv --sizes 16x300 --until-settled -g 4000 --seeds 1..150 ${flags}`;
+  const expected = await lifeband(`${line} -w 2`, { cwd: whole() });
+
+  const { child, done } = launch(`${line} -w 1`, { cwd: killed() });
+  await until(() => existsSync(killed('a.csv')) && readFileSync(killed('a.csv')).length > 1000);
+  child.kill('SIGKILL');
+  await done;
+  writeFileSync(killed('a.csv'), readFileSync(killed('a.csv')).subarray(0, -150));
+  await expectRefusal(line, /unfinished sweep; add --resume/, { cwd: killed() });
+  await expectRefusal(`${line} --resume --edges dead`, /other options/, { cwd: killed() });
+
+  expect(await lifeband(`${line} --resume`, { cwd: killed() })).toEqual(expected);
+  const files = (path) =>
+    readdirSync(path()).map((name) => [name, readFileSync(path(name), 'utf8')]);
+  expect(files(killed)).toEqual(files(whole));
+});
+
+test("a finished sweep can be extended, but another's file is left alone", async () => {
+  const path = scratch();
+  const options = {
+    output: path('a.csv'),
+    sizes: [{ width: 8, height: 8 }],
+    resume: true,
+    workers: 1,
+  };
+  await sweep({ ...options, seeds: [1, 2] });
+  await sweep({ ...options, seeds: [1, 2, 7] });
+  await expect(sweep({ ...options, seeds: [1, 3, 7] })).rejects.toThrow(/another sweep.*line 3/);
+  await expect(sweep({ ...options, seeds: [1] })).rejects.toThrow(/more rows/);
+  expect(rowsOf(path('a.csv')).map(({ seed }) => seed)).toEqual([1, 2, 7]);
+});
+
+test.each([
+  ['sweep', /--output/],
+  ['sweep -o a.csv --seeds 9..1', /range goes upward/],
+  ['sweep -o a.csv --densities 0.1..0.5', /range goes upward/],
+  ['sweep -o a.csv --rules B3/S23,nonsense', /nonsense/],
+  ['sweep -o a.csv --sizes 64,9e6', /needs .* of memory/],
+])('%s is refused', (line, message) => expectRefusal(line, message, { cwd: scratch()() }));
