@@ -10,6 +10,8 @@ import { experiments } from './experiments.ts';
 import { records, skipping } from './long-runs.ts';
 import { chart, engines, native, peers, rules, sizes } from './throughput.ts';
 
+import { viewer } from './viewer.ts';
+
 const SUITES: Record<string, (options: BenchOptions) => Promise<void>> = {
   engines,
   peers,
@@ -22,6 +24,7 @@ const SUITES: Record<string, (options: BenchOptions) => Promise<void>> = {
   files,
   overhead,
   memory,
+  viewer,
   chart,
 };
 

@@ -22,3 +22,4 @@ export type { Estimate, SweepGroup } from './sweep/groups.ts';
 export type { SweepOptions } from './sweep/options.ts';
 export { sweep, type SweepSummary } from './sweep/sweep.ts';
 export { verify, type Difference, type Verdict, type VerifyOptions } from './verify.ts';
+export { view, type Viewer, type ViewOptions } from './view/viewer.ts';

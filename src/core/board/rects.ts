@@ -43,7 +43,7 @@ export function checkRegion({ x, y, ...size }: Rect, board: Shape): Rect {
 }
 
 /** On a torus a rectangle may lie anywhere, so long as it does not overlap itself. */
-function checkFits(rect: Rect, board: Shape): void {
+export function checkFits(rect: Rect, board: Shape): void {
   const corner = board.edges === 'dead' ? rect : { x: 0, y: 0 };
   const fits =
     Math.min(corner.x, corner.y) >= 0 &&

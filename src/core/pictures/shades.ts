@@ -17,38 +17,65 @@ export interface ShadeMap extends Size {
   readonly shades: Uint8Array;
 }
 
+/** The shade of a square with any live cell at all, so that a lone glider shows. */
+const FAINTEST = 36;
+
 /**
  * Over a large square, ash, at a density of 0.03, gets a third of the full shade. In a small one a
  * single object is already dense, so the curve is flatter, and activity still stands out from ash.
  */
 function shadeOf(density: number, reduction: number): number {
-  const knee = 0.07 + 3 / reduction ** 2;
-  return Math.ceil(255 * Math.min(1, ((1 + knee) * density) / (density + knee)));
+  const knee = 0.1 + 3 / reduction ** 2;
+  const level = Math.min(1, ((1 + knee) * density) / (density + knee));
+  return Math.round(FAINTEST + (255 - FAINTEST) * level);
 }
 
 /** Draws some of a map's rows of pixels. */
 export function shadeRows(board: Board, map: ShadeMap, { from, to }: Band): void {
   const { region, reduction, rowStep, width, shades } = map;
-  const { height: boardHeight, edges } = board.plan;
+  const { height, edges, stride } = board.plan;
   const row = board.newRow();
   const counts = new Float64Array(width);
+  // The rows that are not counted are merged, which is cheap, so that no live cell goes unseen.
+  const merged = new Int32Array(stride);
+  const traces = new Float64Array(width);
   for (let line = from; line < to; line++) {
-    const end = Math.min(region.height, (line + 1) * reduction);
+    const first = line * reduction;
+    const lineRows = Math.min(
+      region.height - first,
+      reduction,
+      edges === 'wrap' ? height : Infinity,
+    );
     let rows = 0;
     counts.fill(0);
-    for (let offset = line * reduction; offset < end; offset += rowStep) {
-      const y = edges === 'wrap' ? wrap(region.y + offset, boardHeight) : region.y + offset;
-      if (y < 0 || y >= boardHeight) continue;
-      board.readRow(y, row);
-      addCounts(board, row, map, counts);
-      rows++;
+    for (let offset = 0; offset < lineRows; offset++) {
+      const y =
+        edges === 'wrap' ? wrap(region.y + first + offset, height) : region.y + first + offset;
+      if (y < 0 || y >= height) continue;
+      if (offset % rowStep !== 0) mergeRow(board, y, merged);
+      else {
+        board.readRow(y, row);
+        addCounts(board, row, map, counts);
+        rows++;
+      }
+    }
+    if (rowStep > 1) {
+      board.layout().read(merged, 0, row);
+      addCounts(board, row, map, traces.fill(0));
+      merged.fill(0);
     }
     for (let pixel = 0; pixel < width; pixel++) {
-      const cells = rows * Math.min(reduction, region.width - pixel * reduction);
-      shades[line * width + pixel] =
-        counts[pixel] === 0 ? 0 : shadeOf(counts[pixel] / cells, reduction);
+      const cells = Math.max(1, rows) * Math.min(reduction, region.width - pixel * reduction);
+      const isEmpty = counts[pixel] + traces[pixel] === 0;
+      shades[line * width + pixel] = isEmpty ? 0 : shadeOf(counts[pixel] / cells, reduction);
     }
   }
+}
+
+function mergeRow(board: Board, y: number, merged: Int32Array): void {
+  const slab = board.slabOf(y);
+  const [words, at] = [slab.words, slab.at(board.current, y)];
+  for (let word = 0; word < merged.length; word++) merged[word] |= words[at + word];
 }
 
 function addCounts({ plan }: Board, row: Int32Array, map: ShadeMap, counts: Float64Array): void {

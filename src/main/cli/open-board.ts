@@ -14,7 +14,8 @@ const SOUP_LIFE = 10_000;
 
 /** What a command means to do with its board. */
 export interface BoardNeeds {
-  readonly generations: number;
+  /** Undefined if the user decides as it goes. */
+  readonly generations?: number;
   readonly mayEndEarly?: boolean;
   /** The dead cells around a pattern that names no board. */
   readonly margin?: number;
@@ -37,7 +38,7 @@ export async function openBoard(
   }
 
   const { pattern, bundled } = await readPattern(file, flags);
-  const { margin = PLANE_MARGIN, generations } = needs;
+  const { margin = PLANE_MARGIN, generations = 0 } = needs;
   const size = flags.size ?? boardFor(pattern, margin);
   const simulation = await Simulation.fromPattern(pattern, optionsFor(size, flags, needs));
 
@@ -72,7 +73,10 @@ function optionsFor(size: Size, flags: BoardFlags, needs: BoardNeeds): Simulatio
   const { rule, edges, kernel, skip } = flags;
   const workers =
     flags.workers ?? (needs.alwaysPool ? Math.max(2, defaultWorkers(size)) : undefined);
-  const expectedGenerations = Math.min(needs.generations, needs.mayEndEarly ? SOUP_LIFE : Infinity);
+  const expectedGenerations = Math.min(
+    needs.generations ?? SOUP_LIFE,
+    needs.mayEndEarly ? SOUP_LIFE : Infinity,
+  );
   return { ...size, rule, edges, workers, kernel, skip, expectedGenerations, onNote: printNote };
 }
 

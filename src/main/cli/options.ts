@@ -82,6 +82,20 @@ export function addBoardFlags(command: Command): Command {
   ]);
 }
 
+export interface ViewerFlags {
+  readonly port?: number;
+  readonly open: boolean;
+}
+
+export function addViewerFlags(command: Command): Command {
+  return addGroup(command, 'Browser:', [
+    flag('--port <N>', 'the port to serve on, on loopback (default: any that is free)', (text) =>
+      parseCount('--port', text, 0, 65_535),
+    ),
+    new Option('--no-open', 'print the address, and start no browser'),
+  ]);
+}
+
 export function addGroup(command: Command, heading: string, flags: readonly Option[]): Command {
   for (const option of flags) command.addOption(option.helpGroup(heading));
   return command;

@@ -7,6 +7,7 @@ import { addPlay } from './commands/play.ts';
 import { addRun } from './commands/run.ts';
 import { addSweep } from './commands/sweep.ts';
 import { addVerify } from './commands/verify.ts';
+import { addView } from './commands/view.ts';
 import { addWorker } from './commands/worker.ts';
 import { examples } from './options.ts';
 import { safeForTerminal, setQuiet } from './terminal.ts';
@@ -17,6 +18,7 @@ const COMMANDS = [
   addVerify,
   addBench,
   addPlay,
+  addView,
   addPatterns,
   addCensus,
   addSweep,

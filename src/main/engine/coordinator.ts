@@ -93,8 +93,8 @@ export class Coordinator {
 
   async fillPattern(pattern: Pattern): Promise<void> {
     const { x, y } = placePattern(pattern, this.settings);
-    const live = pattern.cells.live ?? { x: 0, y: 0, width: 0, height: 0 };
-    this.#clear({ ...live, x: live.x + x, y: live.y + y });
+    const { live } = pattern.cells;
+    this.clear(live && { ...live, x: live.x + x, y: live.y + y });
     await pattern.cells.paint(new Painter(this.board, x, y));
     this.generation = pattern.generation;
   }
@@ -105,7 +105,7 @@ export class Coordinator {
     generation: number,
     origin?: Origin,
   ): Promise<void> {
-    this.#clear({ x: 0, y: 0, ...this.board.plan });
+    this.clear({ x: 0, y: 0, ...this.board.plan });
     const painter = new Painter(this.board, 0, 0);
     for await (const block of blocks) painter.block(block);
     this.generation = generation;
@@ -114,6 +114,16 @@ export class Coordinator {
 
   fillFrom(source: Coordinator): Promise<void> {
     return this.fillBlocks(source.bitmapBlocks(), source.generation, source.origin);
+  }
+
+  /** Kills every cell, and leaves the rows packed for the painting of a rectangle. */
+  clear(painted?: Rect): void {
+    const board = this.view();
+    if (!this.#untouched) for (const slab of board.slabs) slab.words.fill(0);
+    board.inLanes = false;
+    this.#begin();
+    this.skipper?.restart(true);
+    if (painted) this.skipper?.disturb(painted);
   }
 
   /** Goes back to an earlier generation of the same run. */
@@ -200,16 +210,6 @@ export class Coordinator {
     this.#untouched = false;
     this.generation = 0;
     this.origin = origin;
-  }
-
-  /** Kills every cell, and leaves the rows packed for the painting of a rectangle. */
-  #clear(painted: Rect): void {
-    const board = this.view();
-    if (!this.#untouched) for (const slab of board.slabs) slab.words.fill(0);
-    board.inLanes = false;
-    this.#begin();
-    this.skipper?.restart(true);
-    this.skipper?.disturb(painted);
   }
 
   get #allRows(): Band {

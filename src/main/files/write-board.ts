@@ -43,7 +43,7 @@ function headingOf({ settings, generation }: Coordinator): Heading {
   return { width, height, rule: formatRule(rule), edges, generation };
 }
 
-export async function* encodeBoard(
+async function* encodeBoard(
   coordinator: Coordinator,
   format: Format,
   signal?: AbortSignal,
@@ -61,15 +61,31 @@ export async function* encodeBoard(
   yield out.take();
 }
 
-export async function writeBoard(
+interface FileOptions {
+  /** Crops a picture. */
+  readonly region?: Rect;
+  readonly signal?: AbortSignal;
+}
+
+/** The bytes of a file with this name. */
+export async function* encodeFile(
+  coordinator: Coordinator,
+  name: string,
+  { region, signal }: FileOptions = {},
+): Chunks {
+  if (isPicture(name)) {
+    const { encodePicture } = await import('./picture.ts');
+    yield await encodePicture(coordinator, region);
+    return;
+  }
+  const chunks = encodeBoard(coordinator, outputFormat(name), signal);
+  yield* /\.gz$/i.test(name) ? gzip(chunks) : chunks;
+}
+
+export function writeBoard(
   coordinator: Coordinator,
   path: string,
-  { region, signal }: { readonly region?: Rect; readonly signal?: AbortSignal } = {},
+  options?: FileOptions,
 ): Promise<void> {
-  if (isPicture(path)) {
-    const { encodePicture } = await import('./picture.ts');
-    return writeAtomically(path, [await encodePicture(coordinator, region)]);
-  }
-  const chunks = encodeBoard(coordinator, outputFormat(path), signal);
-  await writeAtomically(path, /\.gz$/i.test(path) ? gzip(chunks) : chunks);
+  return writeAtomically(path, encodeFile(coordinator, path, options));
 }

@@ -2,8 +2,10 @@ import type { Simulation } from '../simulation.ts';
 
 /** Somewhere to watch a game. */
 export interface Display {
-  /** Shows the present generation, and resolves when the next is due. */
+  /** Shows the present generation. */
   show(simulation: Simulation): Promise<void>;
+  /** Resolves when the next generation is due, or with false to end the game early. */
+  ready?(): Promise<boolean>;
   /** Called after the last generation. */
   finish?(): Promise<void>;
 }
@@ -15,7 +17,7 @@ export async function playGame(
   display: Display,
 ): Promise<void> {
   await display.show(simulation);
-  for (let done = 0; done < generations; done++) {
+  for (let done = 0; done < generations && (await display.ready?.()) !== false; done++) {
     await simulation.step();
     await display.show(simulation);
   }

@@ -7,7 +7,7 @@ import type { Display } from './game-loop.ts';
 type Write = (text: string) => Promise<void>;
 
 const LARGEST_PRINTED: Size = { width: 1000, height: 1000 };
-const ADVICE = 'choose a smaller --size, or save it with "lifeband run -o FILE"';
+const ADVICE = 'choose a smaller --size, or watch it in a browser with "lifeband view"';
 
 async function captionOf(simulation: Simulation): Promise<string> {
   return `Generation = ${simulation.generation}, Population = ${await simulation.getPopulation()}`;

@@ -28,9 +28,9 @@ export async function openTimeline(
   signal?: AbortSignal,
 ): Promise<RewindableTimeline & { close(): void }> {
   const start = coordinator.generation;
-  const isSoup = start === 0 && coordinator.origin?.soup !== undefined;
+  const soup = start === 0 ? coordinator.origin?.soup : undefined;
   const spool = new Spool();
-  if (!isSoup) for await (const { bitmap } of coordinator.bitmapBlocks()) spool.append(bitmap);
+  if (!soup) for await (const { bitmap } of coordinator.bitmapBlocks()) spool.append(bitmap);
   function* spooledBlocks(): Generator<BitmapBlock> {
     let position = 0;
     for (const block of emptyBlocks(coordinator.settings)) {
@@ -42,8 +42,9 @@ export async function openTimeline(
   return {
     ...timelineOf(coordinator, signal),
     rewind: () =>
-      isSoup
-        ? coordinator.fillSoup(coordinator.origin!.soup!)
+      soup
+        ? // A checkpoint may have brought its own seed since.
+          coordinator.fillSoup(coordinator.origin?.soup ?? soup)
         : coordinator.fillBlocks(spooledBlocks(), start, coordinator.origin),
     close: () => spool.close(),
   };

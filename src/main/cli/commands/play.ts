@@ -1,10 +1,18 @@
 import type { Command } from 'commander';
 import { checkChoice, InputError, quote } from '../../../core/errors.ts';
 import { parseCount } from '../../../core/values.ts';
-import { addBoardFlags, examples, FILE_HELP, flag, type BoardFlags } from '../options.ts';
+import {
+  addBoardFlags,
+  addViewerFlags,
+  examples,
+  FILE_HELP,
+  flag,
+  type BoardFlags,
+  type ViewerFlags,
+} from '../options.ts';
 import { print, printNote } from '../terminal.ts';
 
-interface PlayFlags extends BoardFlags {
+interface PlayFlags extends BoardFlags, ViewerFlags {
   readonly animate?: boolean;
   readonly fps?: number;
 }
@@ -13,26 +21,36 @@ const DEFAULT_FPS = 10;
 const TERMINAL_MARGIN = 16;
 
 export function addPlay(program: Command): void {
-  addBoardFlags(program.command('play'))
+  addViewerFlags(addBoardFlags(program.command('play')))
     .summary('watch a small game, generation by generation')
     .description('Show generations 0 to N of a pattern.')
     .argument('<FILE>', FILE_HELP)
     .argument('<N>', 'how many generations to advance', (text) => parseCount('N', text))
     .argument(
       '[mode]',
-      'text, in any letter case',
-      (text) => checkChoice('the mode', text.toLowerCase(), ['text']),
+      'text, or graphic for a browser, in any letter case',
+      (text) => checkChoice('the mode', text.toLowerCase(), ['text', 'graphic']),
       'text',
     )
     .option('--animate', 'redraw in place on a terminal, two rows to a character')
     .addOption(
-      flag('--fps <N>', `generations a second when animated (default: ${DEFAULT_FPS})`, parseFps),
+      flag(
+        '--fps <N>',
+        `generations a second, animated or graphic (default: ${DEFAULT_FPS})`,
+        parseFps,
+      ),
     )
     .addHelpText(
       'after',
-      examples('play simple.init 10 Text', 'play gosper-glider-gun 200 --animate --fps 20'),
+      examples(
+        'play simple.init 10 Text',
+        'play gosper-glider-gun 200 --animate --fps 20',
+        'play myconfig.init 150 Graphic',
+      ),
     )
-    .action(play);
+    .action((file: string, generations: number, mode: string, flags: PlayFlags) =>
+      (mode === 'graphic' ? playGraphic : playText)(file, generations, flags),
+    );
 }
 
 function parseFps(text: string): number {
@@ -41,12 +59,7 @@ function parseFps(text: string): number {
   throw new InputError(`--fps must be from 0.01 to 1000, not ${quote(text)}`);
 }
 
-async function play(
-  file: string,
-  generations: number,
-  _mode: string,
-  flags: PlayFlags,
-): Promise<void> {
+async function playText(file: string, generations: number, flags: PlayFlags): Promise<void> {
   const { openBoard } = await import('../open-board.ts');
   const { playGame } = await import('../../play/game-loop.ts');
   const text = await import('../../play/text-display.ts');
@@ -63,5 +76,21 @@ async function play(
   const display = animated
     ? text.animatedDisplay(print, flags.fps ?? DEFAULT_FPS)
     : text.textDisplay(print, pattern?.format === 'init' ? '-+' : '.X');
+  await playGame(simulation, generations, display);
+}
+
+async function playGraphic(file: string, generations: number, flags: PlayFlags): Promise<void> {
+  const { openBoard } = await import('../open-board.ts');
+  const { playGame } = await import('../../play/game-loop.ts');
+  const { startViewer } = await import('../../view/viewer.ts');
+  const { announce } = await import('../browser.ts');
+  const { simulation, pattern } = await openBoard(file, flags, { generations });
+  const { viewer, session } = await startViewer(simulation, {
+    ...flags,
+    pattern,
+    onNote: printNote,
+  });
+  const display = session.asDisplay(flags.fps ?? DEFAULT_FPS);
+  await announce(viewer.url, flags.open);
   await playGame(simulation, generations, display);
 }

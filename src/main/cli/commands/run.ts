@@ -67,7 +67,7 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
   const { checkSparesInput, openBoard } = await import('../open-board.ts');
   const { checkRunOptions, generationsOf } = await import('../../run/options.ts');
   const { run } = await import('../../run/run.ts');
-  const { encodeBoard, isPicture, lossIn, outputFormat } =
+  const { encodeFile, isPicture, lossIn, outputFormat } =
     await import('../../files/write-board.ts');
   const output = (flags.output ?? []).filter((path) => path !== '-');
   const options = { ...flags, output };
@@ -92,8 +92,7 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
 
   const piped = flags.output?.includes('-');
   if (piped) {
-    for await (const chunk of encodeBoard(simulation.coordinator, outputFormat('.rle')))
-      await print(chunk);
+    for await (const chunk of encodeFile(simulation.coordinator, '.rle')) await print(chunk);
   }
   printSummary(summary, { json: flags.json, stream: piped ? process.stderr : process.stdout });
 }

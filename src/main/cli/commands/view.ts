@@ -1,0 +1,35 @@
+import type { Command } from 'commander';
+import {
+  addBoardFlags,
+  addViewerFlags,
+  examples,
+  FILE_HELP,
+  type BoardFlags,
+  type ViewerFlags,
+} from '../options.ts';
+import { printNote } from '../terminal.ts';
+
+export function addView(program: Command): void {
+  addViewerFlags(addBoardFlags(program.command('view')))
+    .summary('watch and edit a board of any size in a browser')
+    .description('Show a board live in a browser. The first line printed is its address.')
+    .argument('[FILE]', `${FILE_HELP} (default: a random soup)`)
+    .addHelpText(
+      'after',
+      examples(
+        'view --size 16384',
+        'view gosper-glider-gun --size 200x120',
+        'view --port 8080 --no-open',
+      ),
+    )
+    .action(viewBoard);
+}
+
+async function viewBoard(file: string | undefined, flags: BoardFlags & ViewerFlags): Promise<void> {
+  const { openBoard } = await import('../open-board.ts');
+  const { view } = await import('../../view/viewer.ts');
+  const { announce } = await import('../browser.ts');
+  const { simulation, pattern } = await openBoard(file, flags, {});
+  const { url } = await view(simulation, { ...flags, pattern, onNote: printNote });
+  await announce(url, flags.open);
+}

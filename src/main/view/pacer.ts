@@ -1,0 +1,62 @@
+import { LONGEST_PASS } from '../../core/tiles/tile-map.ts';
+
+/** The engine lets go of the board this often, for frames and commands. */
+const TURN_MILLISECONDS = 34;
+const RATE_MILLISECONDS = 1000;
+
+/** Says when the next generations are due and how many to take, and measures the rate. */
+export class Pacer {
+  /** Generations a second, or null for flat out. */
+  speed: number | null = null;
+  /** The time up to which generations have been taken. */
+  #clock = 0;
+  #affordable = 1;
+  #recent: { time: number; generation: number }[] = [];
+
+  restart(delay: number = 0): void {
+    this.#clock = performance.now() + delay;
+    this.#recent = [];
+  }
+
+  /** The board has changed, and may be much slower than it was. */
+  forgetCost(): void {
+    this.#affordable = 1;
+  }
+
+  millisecondsToWait(): number {
+    if (this.speed === null) return 0;
+    return this.#clock + Math.max(1000 / this.speed, TURN_MILLISECONDS / 2) - performance.now();
+  }
+
+  /** Takes the generations that are due, as far as a turn has time for them. */
+  take(most: number = this.#affordable): number {
+    const now = performance.now();
+    const due =
+      this.speed === null
+        ? Infinity
+        : Math.max(1, Math.floor(((now - this.#clock) * this.speed) / 1000));
+    const count = Math.min(due, most);
+    // Whole passes let settled tiles sleep on.
+    const taken = count > LONGEST_PASS ? count - (count % LONGEST_PASS) : count;
+    // An engine that cannot keep up runs up no debt.
+    this.#clock = due > most ? now : this.#clock + (1000 * taken) / this.speed!;
+    return taken;
+  }
+
+  record(generations: number, milliseconds: number, generation: number): void {
+    const fitting = Math.round((generations * TURN_MILLISECONDS) / Math.max(milliseconds, 0.01));
+    this.#affordable = Math.max(1, Math.min(fitting, 2 * this.#affordable, 1e7));
+    const time = performance.now();
+    this.#recent.push({ time, generation });
+    while (this.#recent.length > 2 && time - this.#recent[1].time > RATE_MILLISECONDS)
+      this.#recent.shift();
+  }
+
+  /** Generations a second, of late. */
+  get rate(): number {
+    const [first, last] = [this.#recent[0], this.#recent.at(-1)];
+    return first === last
+      ? 0
+      : (1000 * (last!.generation - first.generation)) / (last!.time - first.time);
+  }
+}

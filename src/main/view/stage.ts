@@ -1,0 +1,140 @@
+import { checkFits } from '../../core/board/rects.ts';
+import { boundsOf } from '../../core/census/orbit.ts';
+import type { Pattern } from '../../core/pattern.ts';
+import { advanceTo } from '../engine/advance.ts';
+import type { Coordinator } from '../engine/coordinator.ts';
+import { shadeRegion } from '../engine/shading.ts';
+import { openTimeline } from '../run/timeline.ts';
+import type { Simulation } from '../simulation.ts';
+import type { BoardFacts, Place, Status, Window } from './protocol.ts';
+
+/** The most cells to count for a frame: while playing, and when paused. Beyond that, rows are sampled. */
+const FRAME_CELLS = { playing: 24e6, paused: 100e6 };
+const MOST_HISTORY = 400;
+const SAMPLE_MILLISECONDS = 250;
+
+let lastId = 0;
+
+/** One board in the viewer: its simulation, where it started, and its population so far. */
+export class Stage {
+  readonly simulation: Simulation;
+  readonly facts: BoardFacts;
+  #start: Awaited<ReturnType<typeof openTimeline>> | undefined;
+  #history: [generation: number, population: number][] = [];
+  /** Whether the history's last entry is the board as it is, if the generations agree. */
+  #counted = false;
+  #countedAt = 0;
+
+  constructor(simulation: Simulation, pattern?: Pattern) {
+    const { width, height, rule, edges, kernel, workers, coordinator } = simulation;
+    const soup = coordinator.origin?.soup;
+    this.simulation = simulation;
+    this.facts = {
+      id: ++lastId,
+      width,
+      height,
+      rule,
+      edges,
+      title: soup
+        ? `Soup, seed ${soup.seed}`
+        : (pattern?.name ?? pattern?.cells.source.split(/[\\/]/).at(-1) ?? 'Board'),
+      comments: [...(pattern?.warnings ?? []), ...(pattern?.comments ?? [])],
+      density: soup?.density,
+      engine: `${kernel} kernel${workers > 1 ? `, ${workers} workers` : ''}`,
+    };
+  }
+
+  /** Call it before stepping. The start is kept only then, so that it has the user's drawing. */
+  keepStart(): Promise<void> {
+    return this.simulation.use(async (coordinator) => {
+      this.#start ??= await openTimeline(coordinator);
+    });
+  }
+
+  /** Returns the milliseconds that it took. */
+  advance(generations: number): Promise<number> {
+    return this.simulation.use(async (coordinator) => {
+      const before = coordinator.seconds;
+      await advanceTo(coordinator, coordinator.generation + generations);
+      if (performance.now() - this.#countedAt > SAMPLE_MILLISECONDS) await this.#count(coordinator);
+      return 1000 * (coordinator.seconds - before);
+    });
+  }
+
+  reset(): Promise<void> {
+    return this.#restart(async () => this.#start?.rewind());
+  }
+
+  clear(): Promise<void> {
+    return this.#restart((coordinator) => coordinator.clear());
+  }
+
+  /** Sets all of the cells or none. A `whole` shape may not overlap itself round the torus. */
+  paint(cells: readonly Place[], alive: boolean, whole: boolean): Promise<void> {
+    const { simulation } = this;
+    const { left, top, right, bottom } = boundsOf(cells);
+    return simulation.use(async () => {
+      if (whole || simulation.edges === 'dead')
+        checkFits({ x: left, y: top, width: right - left, height: bottom - top }, simulation);
+      for (const [x, y] of cells) simulation.setCell(y, x, alive);
+      this.#counted = false;
+    });
+  }
+
+  /** A byte for each pixel of a window, and the figures of the same generation. */
+  frame(
+    window: Window,
+    playing: boolean,
+  ): Promise<Pick<Status, 'generation' | 'population' | 'history'> & { shades: Uint8Array }> {
+    return this.simulation.use(async (coordinator) => {
+      const cells = window.height * Math.max(window.width, this.facts.width);
+      const rowStep = Math.min(
+        window.reduction,
+        Math.ceil(cells / FRAME_CELLS[playing ? 'playing' : 'paused']),
+      );
+      const population = await this.#count(coordinator);
+      const { shades } = await shadeRegion(coordinator, window, window.reduction, rowStep);
+      return {
+        generation: coordinator.generation,
+        population,
+        history: [...this.#history],
+        shades: shades.slice(),
+      };
+    });
+  }
+
+  release(): void {
+    this.#start?.close();
+    this.#start = undefined;
+  }
+
+  #restart(refill: (coordinator: Coordinator) => Promise<void> | void): Promise<void> {
+    return this.simulation.use(async (coordinator) => {
+      await refill(coordinator);
+      this.release();
+      this.#history = [];
+    });
+  }
+
+  async #count(coordinator: Coordinator): Promise<number> {
+    const { generation } = coordinator;
+    const history = this.#history;
+    if (history.at(-1)?.[0] === generation) {
+      if (this.#counted) return history.at(-1)![1];
+      history.pop();
+    }
+    const population = await coordinator.population();
+    history.push([generation, population]);
+    this.#counted = true;
+    this.#countedAt = performance.now();
+    if (history.length > MOST_HISTORY) {
+      // One sample stays for each of half as many equal spans.
+      const span = (2 * (generation - history[0][0])) / MOST_HISTORY;
+      const spanOf = (index: number): number => Math.floor(history[index][0] / span);
+      this.#history = history.filter(
+        (_, index) => index === 0 || index === MOST_HISTORY || spanOf(index) > spanOf(index - 1),
+      );
+    }
+    return population;
+  }
+}
