@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { lifeband, ROOT, start } from './support/command.ts';
 import { scratch } from './support/tools.ts';
 
@@ -11,8 +11,9 @@ function blocks(page: string, language: string) {
   );
 }
 
-describe.each(['README.md', 'docs/tutorial.md'])('%s', (page) => {
-  test('its programs print what it says', async () => {
+test.each(['README.md', 'docs/tutorial.md', 'docs/library.md'])(
+  'the programs in %s print what it says',
+  async (page) => {
     const path = scratch();
     mkdirSync(path('node_modules'));
     symlinkSync(ROOT, path('node_modules/lifeband'));
@@ -27,20 +28,25 @@ describe.each(['README.md', 'docs/tutorial.md'])('%s', (page) => {
         stderr: '',
       });
     }
-  });
+  },
+);
 
-  test('its commands work', async () => {
+test.each(['README.md', 'docs/tutorial.md', 'docs/long-runs.md'])(
+  'the commands in %s work',
+  async (page) => {
     const cwd = scratch()();
     const lines = Array.from(
       blocks(page, 'sh')
         .join('')
+        .replaceAll('\\\n', '')
         .matchAll(/(?:^lifeband|npm start --) ([^#\n]*)/gm),
       ([, line]) => line,
     );
     expect(lines).not.toEqual([]);
-    for (const line of lines) {
+    // The viewer runs until it is stopped, and has its own tests.
+    for (const line of lines.filter((each) => !each.startsWith('view'))) {
       const { code, stderr } = await lifeband(line, { cwd });
       expect(code, `${line}: ${stderr}`).toBe(0);
     }
-  });
-});
+  },
+);

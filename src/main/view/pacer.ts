@@ -2,12 +2,16 @@ import { LONGEST_PASS } from '../../core/tiles/tile-map.ts';
 
 /** The engine lets go of the board this often, for frames and commands. */
 const TURN_MILLISECONDS = 34;
+/** Where frames are costly, turns grow toward this, so that the engine is not starved. */
+const LONGEST_TURN_MILLISECONDS = 60;
 const RATE_MILLISECONDS = 1000;
 
 /** Says when the next generations are due and how many to take, and measures the rate. */
 export class Pacer {
   /** Generations a second, or null for flat out. */
   speed: number | null = null;
+  /** What the last frame took. */
+  frameMilliseconds = 0;
   /** The time up to which generations have been taken. */
   #clock = 0;
   #affordable = 1;
@@ -44,7 +48,11 @@ export class Pacer {
   }
 
   record(generations: number, milliseconds: number, generation: number): void {
-    const fitting = Math.round((generations * TURN_MILLISECONDS) / Math.max(milliseconds, 0.01));
+    const turn = Math.max(
+      TURN_MILLISECONDS,
+      Math.min(LONGEST_TURN_MILLISECONDS, 2 * this.frameMilliseconds),
+    );
+    const fitting = Math.round((generations * turn) / Math.max(milliseconds, 0.01));
     this.#affordable = Math.max(1, Math.min(fitting, 2 * this.#affordable, 1e7));
     const time = performance.now();
     this.#recent.push({ time, generation });

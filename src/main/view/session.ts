@@ -93,25 +93,17 @@ export class Session {
       this.#pacer.restart(OPENING_MILLISECONDS);
       this.#announce();
     }
-    const version = this.#version;
-    const { shades, ...figures } = await this.withStage((stage) =>
-      stage.frame(window, this.#playing),
-    );
-    const playing = this.#playing;
-    const { speed, rate } = this.#pacer;
-    const boardId = this.stage.facts.id;
-    return {
-      status: {
-        version,
-        boardId,
-        ...figures,
-        playing,
-        speed,
-        rate: playing ? rate : 0,
-        failure: this.#failure,
-      },
-      shades,
-    };
+    return this.withStage(async (stage) => {
+      const [version, playing, start] = [this.#version, this.#playing, performance.now()];
+      const { shades, ...figures } = await stage.frame(window, playing);
+      const pacer = this.#pacer;
+      pacer.frameMilliseconds = performance.now() - start;
+      const pace = { playing, speed: pacer.speed, rate: playing ? pacer.rate : 0 };
+      return {
+        status: { version, boardId: stage.facts.id, ...figures, ...pace, failure: this.#failure },
+        shades,
+      };
+    });
   }
 
   async obey(command: Command): Promise<void> {

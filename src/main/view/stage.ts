@@ -9,7 +9,7 @@ import type { Simulation } from '../simulation.ts';
 import type { BoardFacts, Place, Status, Window } from './protocol.ts';
 
 /** The most cells to count for a frame: while playing, and when paused. Beyond that, rows are sampled. */
-const FRAME_CELLS = { playing: 24e6, paused: 100e6 };
+const FRAME_CELLS = { playing: 24e6, paused: 80e6 };
 const MOST_HISTORY = 400;
 const SAMPLE_MILLISECONDS = 250;
 

@@ -44,6 +44,15 @@ export class BoardView {
     if (scale >= GRID_SCALE) rule(context, camera, 1, 1, theme.line);
     context.restore();
 
+    if (camera.fitted && board.edges === 'wrap') {
+      // Veils the repeats, so that the board itself stands out.
+      context.beginPath();
+      context.rect(0, 0, camera.width, camera.height);
+      context.rect(...outline);
+      context.globalAlpha = 0.72;
+      context.fill('evenodd');
+      context.globalAlpha = 1;
+    }
     // The seams of the torus show where the board repeats.
     if (board.edges === 'wrap') rule(context, camera, board.width, board.height, theme.accent);
     else {

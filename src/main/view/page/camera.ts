@@ -67,8 +67,12 @@ export class Camera {
 
   /** The cells to ask for. Squares keep their places as the view moves, so the map does not shimmer. */
   window(): Window {
+    // From far off, squares of two pixels make a calmer map, for a quarter of the work.
+    const squarePixels = this.scale < 1 / 4 ? 2 : 1;
     const cellsAcross = Math.max(this.width, this.height) / this.scale;
-    const reduction = Math.ceil(Math.max(1 / this.scale, cellsAcross / (MOST_FRAME_SIDE - 2)));
+    const reduction = Math.ceil(
+      Math.max(squarePixels / this.scale, cellsAcross / (MOST_FRAME_SIDE - 2)),
+    );
     const floor = (value: number): number => Math.floor(value / reduction) * reduction;
     const [x, y] = this.cellAt(0, 0).map(floor);
     const [right, bottom] = this.cellAt(this.width, this.height).map(floor);
