@@ -14,6 +14,8 @@ export interface Rect extends Size {
   readonly y: number;
 }
 
+export type Place = readonly [x: number, y: number];
+
 /** Keeps every coordinate, and every offset into a row, inside a signed 32-bit integer. */
 export const MAX_SIDE = 1_000_000_000;
 
@@ -31,6 +33,18 @@ export function checkPlace(x: number, y: number): void {
 
 export function checkEdges(edges: string): Edges {
   return checkChoice('the edges', edges, ['wrap', 'dead']);
+}
+
+/** The box around some cells, of which there must be one at least. */
+export function boundsOf(cells: readonly Place[]): Rect {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of cells) {
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x + 1);
+    bottom = Math.max(bottom, y + 1);
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 export function formatSize({ width, height }: Size): string {

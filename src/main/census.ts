@@ -24,7 +24,7 @@ export interface Census extends RunSummary {
 
 /** Runs a board until it settles, or to the limit, and counts its objects. */
 export function census(simulation: Simulation, options: CensusOptions = {}): Promise<Census> {
-  return simulation.use(async (coordinator) => {
+  return simulation.useUnedited(async (coordinator) => {
     const { generations, output, signal, onProgress } = options;
     if (output !== undefined) checkOutputs([output]);
     const summary = await runBoard(coordinator, {

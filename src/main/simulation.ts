@@ -24,7 +24,7 @@ export interface Progress {
 export interface StepOptions {
   /** Stops within a moment, at a whole generation. The call then rejects with the reason. */
   readonly signal?: AbortSignal;
-  /** Called many times a second, while cells may be read and set. */
+  /** Called many times a second, while cells may be read, and in `step` set. */
   readonly onProgress?: (progress: Progress) => void;
 }
 
@@ -41,6 +41,7 @@ export class Simulation {
   #coordinator: Coordinator | undefined;
   #lastGeneration = 0;
   #queue: Promise<unknown> = Promise.resolve();
+  #retracing = false;
   #closing: Promise<void> | undefined;
 
   /** An empty board. */
@@ -140,6 +141,8 @@ export class Simulation {
   }
 
   setRect(rect: Rect, cells: ArrayLike<number>): void {
+    if (this.#retracing)
+      throw new Error('cells cannot be set during a run or a census; await it first');
     this.coordinator.edit(rect, (board) => writeRect(board, rect, cells));
   }
 
@@ -193,6 +196,14 @@ export class Simulation {
     const result = this.#queue.then(() => action(this.coordinator));
     this.#queue = result.catch(() => {});
     return result;
+  }
+
+  /** @internal The same, for work that retraces the board's history, which an edit would falsify. */
+  useUnedited<T>(action: (coordinator: Coordinator) => Promise<T>): Promise<T> {
+    return this.use((coordinator) => {
+      this.#retracing = true;
+      return action(coordinator).finally(() => (this.#retracing = false));
+    });
   }
 
   async #release(): Promise<number> {

@@ -10,6 +10,8 @@ export interface StepJob {
   readonly sampling: { readonly first: number; readonly every: number } | undefined;
 }
 
+/** In one job. It bounds the populations returned, and the barrier's 32-bit counters. */
+export const MOST_GENERATIONS = 2 ** 16;
 /** The rows of one kernel call: enough to hide the call's cost, few enough to stay in cache. */
 const CHUNK_WORDS = 32_768;
 

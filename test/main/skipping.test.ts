@@ -165,3 +165,9 @@ test('tiles hand back when activity spreads', async () => {
   });
   expect([...modes]).toEqual([true, false]);
 });
+
+test('a board that sleeps gives its populations at once, however far apart', async () => {
+  const simulation = await open({ width: 600, height: 600, kernel: 'simd' });
+  await simulation.fillPattern('XX..\nXX..\n..XX\n..XX');
+  expect(await populations(simulation, 4e12 + 4, 1e12 + 1)).toEqual([6, 8, 6, 8]);
+});

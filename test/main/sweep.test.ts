@@ -143,6 +143,14 @@ test("a finished sweep can be extended, but another's file is left alone", async
   await expect(sweep({ ...options, seeds: [1, 3, 7] })).rejects.toThrow(/another sweep.*line 3/);
   await expect(sweep({ ...options, seeds: [1] })).rejects.toThrow(/more rows/);
   expect(rowsOf(path('a.csv')).map(({ seed }) => seed)).toEqual([1, 2, 7]);
+
+  const { groups } = await sweep({
+    ...options,
+    seeds: [1, 2, 7],
+    untilSettled: true,
+    generations: 1000,
+  });
+  expect(groups[0]).toMatchObject({ soups: 3, unsettled: 0 });
 });
 
 test.each([

@@ -1,6 +1,7 @@
 // Catagolue's names: a prefix, then the cells in the extended Wechsler format.
 
-import { boundsOf, type Cell, type Orbit } from './orbit.ts';
+import { boundsOf, type Place } from '../geometry.ts';
+import type { Orbit } from './orbit.ts';
 
 const DIGITS = '0123456789abcdefghijklmnopqrstuvwxyz';
 const STRIP_ROWS = 5;
@@ -19,20 +20,20 @@ export function apgcodeOf({ phases, shift }: Orbit): string {
   return `${prefix}_${best}`;
 }
 
-function orientations(cells: readonly Cell[]): Cell[][] {
-  return [cells, cells.map(([x, y]): Cell => [y, x])].flatMap((turned) =>
+function orientations(cells: readonly Place[]): Place[][] {
+  return [cells, cells.map(([x, y]): Place => [y, x])].flatMap((turned) =>
     [1, -1].flatMap((across) =>
-      [1, -1].map((down) => turned.map(([x, y]): Cell => [across * x, down * y])),
+      [1, -1].map((down) => turned.map(([x, y]): Place => [across * x, down * y])),
     ),
   );
 }
 
 /** A digit for each column of five rows, a `z` between strips, and short forms for runs of zeros. */
-function spell(cells: readonly Cell[]): string {
-  const { left, top, right, bottom } = boundsOf(cells);
+function spell(cells: readonly Place[]): string {
+  const { x: left, y: top, width, height } = boundsOf(cells);
   const strips = Array.from(
-    { length: Math.ceil((bottom - top) / STRIP_ROWS) },
-    () => new Uint8Array(right - left),
+    { length: Math.ceil(height / STRIP_ROWS) },
+    () => new Uint8Array(width),
   );
   for (const [x, y] of cells)
     strips[Math.floor((y - top) / STRIP_ROWS)][x - left] |= 1 << ((y - top) % STRIP_ROWS);

@@ -1,11 +1,13 @@
+import type { Place } from '../geometry.ts';
 import type { Rule } from '../rule.ts';
 import { apgcodeOf } from './apgcode.ts';
-import { orbitOf, type Cell } from './orbit.ts';
+import { orbitOf } from './orbit.ts';
 import { separate } from './separate.ts';
 
 export type Found = readonly (readonly [apgcode: string, cells: number])[];
 
 const LONGEST_SIDE = 500;
+const LARGEST_REMEMBERED = 100;
 const MOST_REMEMBERED = 100_000;
 
 /** Names the objects in clusters. Ash has few kinds of cluster, so it remembers its answers. */
@@ -26,18 +28,19 @@ export class Classifier {
     const key = String.fromCharCode(longestPeriod, ...relative);
     let found = this.#known.get(key);
     if (found === undefined) {
-      const cells = Array.from({ length: relative.length / 2 }, (_, index): Cell => [
+      const cells = Array.from({ length: relative.length / 2 }, (_, index): Place => [
         relative[2 * index],
         relative[2 * index + 1],
       ]);
       found = this.#examine(cells, longestPeriod);
       if (this.#known.size >= MOST_REMEMBERED) this.#known.clear();
-      this.#known.set(key, found);
+      // A large cluster is unlikely to come again, and its key is large too.
+      if (cells.length <= LARGEST_REMEMBERED) this.#known.set(key, found);
     }
     return found;
   }
 
-  #examine(cells: readonly Cell[], longestPeriod: number): Found | null {
+  #examine(cells: readonly Place[], longestPeriod: number): Found | null {
     const orbit = orbitOf(cells, this.#rule, longestPeriod);
     if (!orbit) return null;
     const objects = separate(orbit, this.#rule);

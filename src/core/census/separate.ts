@@ -1,7 +1,8 @@
+import type { Place } from '../geometry.ts';
 import type { Rule } from '../rule.ts';
-import type { Cell, Orbit } from './orbit.ts';
+import type { Orbit } from './orbit.ts';
 
-const BLOCK = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx): Cell => [dx, dy]));
+const BLOCK = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx): Place => [dx, dy]));
 
 function keyOf(x: number, y: number): number {
   return 4096 * y + x;
@@ -30,7 +31,7 @@ class Partition {
  * Splits an orbit's first phase into objects that would each evolve the same way alone. Cells
  * belong together if they touch, if one comes of the other, or if between them they stop a birth.
  */
-export function separate({ phases, shift }: Orbit, rule: Rule): Cell[][] {
+export function separate({ phases, shift }: Orbit, rule: Rule): Place[][] {
   const parts = new Partition();
   const members = phases.map((cells) => new Map(cells.map(([x, y]) => [keyOf(x, y), parts.add()])));
   /** The live neighbours of each cell that is dead, and stays dead. */
@@ -69,7 +70,7 @@ export function separate({ phases, shift }: Orbit, rule: Rule): Cell[][] {
     }
   }
 
-  const objects = new Map<number, Cell[]>();
+  const objects = new Map<number, Place[]>();
   for (const cell of phases[0]) {
     const owner = parts.find(members[0].get(keyOf(...cell))!);
     if (!objects.has(owner)) objects.set(owner, []);

@@ -1,5 +1,4 @@
-export const OPERATORS = ['and', 'or', 'xor', 'andNot'] as const;
-export type Operator = (typeof OPERATORS)[number];
+export type Operator = 'and' | 'or' | 'xor' | 'andNot';
 
 export type Formula =
   | { readonly kind: 'zero' }

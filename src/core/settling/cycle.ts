@@ -1,3 +1,4 @@
+import type { Snapshot } from '../board/snapshot.ts';
 import { LONGEST_PASS } from '../tiles/tile-map.ts';
 import type { Cycle, Lookback, RewindableTimeline, Timeline } from './timeline.ts';
 
@@ -10,35 +11,38 @@ export async function measureCycle(
   lookback: Lookback,
 ): Promise<Cycle> {
   const period = await shortestPeriod(timeline, lookback);
-  let { anchor, probe } = lookback;
-  let settledAt = probe.generation;
   // Steps of whole passes let settled tiles sleep on.
   const lag = LONGEST_PASS % period === 0 ? LONGEST_PASS : period;
-  const recurs = async (): Promise<boolean> => {
-    probe.take(timeline.generation());
-    await timeline.advanceTo(probe.generation + lag);
-    if (!probe.matches()) return false;
-    settledAt = probe.generation;
-    return true;
-  };
+  let { anchor, probe } = lookback;
+  let settledAt = probe.generation;
 
   // A long period is noticed late, when the anchor may be on the cycle too.
   if (anchor.generation >= 0) timeline.restore(anchor);
-  if (anchor.generation < 0 || (await recurs())) {
+  if (anchor.generation < 0 || (await recurs(timeline, probe, lag))) {
+    settledAt = probe.generation;
     await timeline.rewind();
     anchor.take(timeline.generation());
-    await recurs();
+    if (await recurs(timeline, probe, lag)) settledAt = anchor.generation;
   }
 
+  // A binary search: the anchor is always off the cycle, and `settledAt` on it.
   while (settledAt - anchor.generation > 1) {
-    timeline.restore(anchor);
     const half = Math.floor((settledAt - anchor.generation) / 2);
+    timeline.restore(anchor);
     await timeline.advanceTo(anchor.generation + (half - (half % LONGEST_PASS) || half));
-    if (!(await recurs())) [anchor, probe] = [probe, anchor];
+    if (await recurs(timeline, probe, lag)) settledAt = probe.generation;
+    else [anchor, probe] = [probe, anchor];
   }
   timeline.restore(anchor);
   await timeline.advanceTo(settledAt);
   return { settledAt, period };
+}
+
+/** Whether the board comes back after `lag` generations. It leaves the board as it was in `copy`. */
+async function recurs(timeline: Timeline, copy: Snapshot, lag: number): Promise<boolean> {
+  copy.take(timeline.generation());
+  await timeline.advanceTo(copy.generation + lag);
+  return copy.matches();
 }
 
 async function shortestPeriod(timeline: Timeline, { probe }: Lookback): Promise<number> {

@@ -15,7 +15,7 @@ import {
 } from './timeline.ts';
 
 /** Generations between looks: a multiple of every common period of ash. */
-const STRIDE = 120;
+export const STRIDE = 120;
 /** The probe is renewed when its age reaches this share of the run, which bounds the overshoot. */
 const PROBE_LIFE = 1 / 16;
 

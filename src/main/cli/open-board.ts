@@ -3,20 +3,20 @@ import { resolve } from 'node:path';
 import { InputError, quote } from '../../core/errors.ts';
 import { formatSize, type Size } from '../../core/geometry.ts';
 import { boardFor, PLANE_MARGIN, type Pattern } from '../../core/pattern.ts';
-import { defaultWorkers, type SimulationOptions } from '../engine/settings.ts';
+import { defaultWorkers, likelyGenerations, type SimulationOptions } from '../engine/settings.ts';
 import { Simulation } from '../simulation.ts';
 import type { BoardFlags } from './options.ts';
 import { printNote, printWarning } from './terminal.ts';
 
 const SOUP_SIZE = { width: 4096, height: 4096 };
-/** About how many generations a soup takes to settle. */
-const SOUP_LIFE = 10_000;
+/** A guess at how far someone will watch a board. */
+const WATCHED_GENERATIONS = 10_000;
 
 /** What a command means to do with its board. */
 export interface BoardNeeds {
   /** Undefined if the user decides as it goes. */
   readonly generations?: number;
-  readonly mayEndEarly?: boolean;
+  readonly untilSettled?: boolean;
   /** The dead cells around a pattern that names no board. */
   readonly margin?: number;
   readonly alwaysPool?: boolean;
@@ -73,10 +73,11 @@ function optionsFor(size: Size, flags: BoardFlags, needs: BoardNeeds): Simulatio
   const { rule, edges, kernel, skip } = flags;
   const workers =
     flags.workers ?? (needs.alwaysPool ? Math.max(2, defaultWorkers(size)) : undefined);
-  const expectedGenerations = Math.min(
-    needs.generations ?? SOUP_LIFE,
-    needs.mayEndEarly ? SOUP_LIFE : Infinity,
-  );
+  const { generations, untilSettled } = needs;
+  const expectedGenerations =
+    generations === undefined
+      ? WATCHED_GENERATIONS
+      : likelyGenerations({ generations, untilSettled });
   return { ...size, rule, edges, workers, kernel, skip, expectedGenerations, onNote: printNote };
 }
 

@@ -18,7 +18,7 @@ export function styled(style: Style, text: string, stream: NodeJS.WriteStream): 
   return colour ? styleText(style, text, { validateStream: false }) : text;
 }
 
-export function showsStatus(): boolean {
+function showsStatus(): boolean {
   return !quiet && process.stderr.isTTY && process.env.TERM !== 'dumb';
 }
 

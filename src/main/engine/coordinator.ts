@@ -128,14 +128,9 @@ export class Coordinator {
 
   /** Goes back to an earlier generation of the same run. */
   restore(snapshot: Snapshot): void {
-    const board = this.view();
-    const { skipper } = this;
-    if (skipper?.tiled && !board.inLanes && !snapshot.inLanes) {
-      snapshot.patch((rect) => this.workplace.tileMap!.wakeAround(board.current, rect));
-    } else {
-      snapshot.restore();
-      skipper?.restart(false);
-    }
+    this.crew.checkIdle();
+    if (this.skipper) this.skipper.restore(snapshot);
+    else snapshot.restore();
     this.generation = snapshot.generation;
   }
 

@@ -6,7 +6,7 @@ const THREAD_BYTES = 10e6;
 /** A thread reserves much more address space than it uses. */
 const THREAD_ADDRESS_BYTES = 70e6;
 
-export function formatBytes(bytes: number): string {
+function formatBytes(bytes: number): string {
   const power = Math.min(5, Math.max(0, Math.floor(Math.log10(bytes) / 3)));
   const unit = ['bytes', 'kB', 'MB', 'GB', 'TB', 'PB'][power];
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${unit}`;

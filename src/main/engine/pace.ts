@@ -1,13 +1,11 @@
 import type { BoardPlan } from '../../core/board/plan.ts';
-import { usefulDepth } from '../../worker/band-loop.ts';
+import { MOST_GENERATIONS, usefulDepth } from '../../worker/band-loop.ts';
 import type { Settings } from './settings.ts';
 
 /** Long enough to hide the pool's round trip, short enough for smooth progress. */
 const BATCH_SECONDS = 0.05;
 /** A batch may grow to this, so as to hold a whole pass, and Ctrl-C still answers in a second. */
 const LONGEST_BATCH_SECONDS = 0.4;
-/** Bounds the populations that one batch returns, and the barrier's 32-bit counters. */
-const MOST_GENERATIONS = 2 ** 16;
 /** Cell updates a second that any kernel reaches, assumed until the first batch has been timed. */
 const SAFE_RATE = 2e9;
 

@@ -69,3 +69,13 @@ export function defaultWorkers({ width, height }: Size): number {
   const useful = Math.floor((width * height) / CELLS_PER_WORKER);
   return useful < 2 ? 0 : Math.min(useful, availableParallelism(), MAX_WORKERS);
 }
+
+/** About how many generations a soup takes to settle. */
+const SOUP_LIFE = 4000;
+
+export function likelyGenerations(job: {
+  readonly generations: number;
+  readonly untilSettled?: boolean;
+}): number {
+  return Math.min(job.generations, job.untilSettled ? SOUP_LIFE : Infinity);
+}

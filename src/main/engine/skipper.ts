@@ -1,4 +1,5 @@
 import type { Board } from '../../core/board/board.ts';
+import type { Snapshot } from '../../core/board/snapshot.ts';
 import type { Rect } from '../../core/geometry.ts';
 import { ActivitySample } from '../../core/tiles/activity.ts';
 import { LONGEST_PASS, type TileMap } from '../../core/tiles/tile-map.ts';
@@ -16,7 +17,7 @@ const LONGEST_WAIT = 4000;
 
 /** Decides when a board is stepped by tiles, passing over what has settled, and when by bands. */
 export class Skipper {
-  tiled = false;
+  #tiled = false;
   readonly #board: Board;
   readonly #map: TileMap;
   readonly #driver: TileDriver;
@@ -37,27 +38,41 @@ export class Skipper {
     this.#evenShare = (EVEN_SHARE * 128) / board.plan.lanes;
   }
 
-  switchTo(tiled: boolean): void {
-    this.tiled = tiled;
+  get tiled(): boolean {
+    return this.#tiled;
+  }
+
+  /** `empty` says that both buffers are all dead, so that no tile need be awake. */
+  switchTo(tiled: boolean, empty: boolean = false): void {
+    this.#tiled = tiled;
     this.#age = this.#debt = 0;
     this.#due = this.#wait;
     this.#sample = undefined;
     if (!tiled) return;
     this.#driver.reset();
-    this.#map.wakeAll(this.#board.current);
+    if (!empty) this.#map.wakeAll(this.#board.current);
   }
 
-  /** The board is new: all dead in both buffers, or else anything at all. */
+  /** The board is new: empty, or else anything at all. */
   restart(empty: boolean): void {
     this.#wait = FIRST_WAIT;
-    this.switchTo(false);
-    this.tiled = empty;
-    if (empty) this.#driver.reset();
+    this.switchTo(empty, empty);
+  }
+
+  /** Restores a snapshot, waking as little as it can. */
+  restore(snapshot: Snapshot): void {
+    const board = this.#board;
+    if (this.#tiled && !board.inLanes && !snapshot.inLanes) {
+      snapshot.patch((rect) => this.#map.wakeAround(board.current, rect));
+    } else {
+      snapshot.restore();
+      this.restart(false);
+    }
   }
 
   /** Cells were changed from outside. */
   disturb(rect: Rect): void {
-    if (!this.tiled) return;
+    if (!this.#tiled) return;
     const { width, height } = this.#board.plan;
     if (rect.width * rect.height > width * height * this.#evenShare) this.switchTo(false);
     else this.#map.wakeAround(this.#board.current, rect);

@@ -1,5 +1,6 @@
 import type { Board } from '../../core/board/board.ts';
 import type { Rule } from '../../core/rule.ts';
+import { STRIDE } from '../../core/settling/search.ts';
 import { LONGEST_PASS, type TileMap } from '../../core/tiles/tile-map.ts';
 import type { Batch } from './batch.ts';
 import type { Crew } from './crew.ts';
@@ -8,6 +9,10 @@ import type { Crew } from './crew.ts';
 const BATCH_TILES = 60_000;
 /** Activity can flare up within a batch, and Ctrl-C must still answer. */
 const MOST_PASSES = 200;
+/** For each generation of a pass, in one batch. */
+const MOST_SLEEPING_SAMPLES = 10_000;
+/** Generations over which full passes repay waking the ash for them. */
+const LONG_STEP = 600;
 /** With fewer tiles than this in a pass, the barrier costs about what a pool saves. */
 const LEAST_POOL_TILES = 256;
 
@@ -51,13 +56,10 @@ export class TileDriver {
 
     const awake = this.#map.countAwake(this.#board.current);
     const wholePasses = Math.floor(most / length);
-    if (awake === 0 && every === undefined) {
-      return { generations: wholePasses * length, swaps: 0, populations: [], work: 0 };
-    }
+    if (awake === 0) return this.#sleep(generation, wholePasses, every);
     const alone = awake < LEAST_POOL_TILES;
     const affordable = Math.ceil((BATCH_TILES * (alone ? 1 : this.#crew.threads)) / awake);
-    const mostPasses = awake === 0 ? 50 * MOST_PASSES : Math.min(MOST_PASSES, 2 * this.#lastPasses);
-    this.#lastPasses = Math.min(affordable, mostPasses);
+    this.#lastPasses = Math.min(affordable, MOST_PASSES, 2 * this.#lastPasses);
     const passes = Math.min(wholePasses, this.#lastPasses);
 
     const job = { module, passes, length, counting };
@@ -77,6 +79,21 @@ export class TileDriver {
     return { generations, swaps: passes, populations, work };
   }
 
+  /** With every tile asleep, each pass is like the last. */
+  #sleep(generation: number, passes: number, every?: number): Batch & { work: number } {
+    const length = this.#length;
+    const generations = length * Math.min(passes, MOST_SLEEPING_SAMPLES * (every ?? Infinity));
+    const populations: number[] = [];
+    for (
+      let done = every && every - (generation % every);
+      done && done <= generations;
+      done += every!
+    ) {
+      populations.push(this.#populations[(done - 1) % length]);
+    }
+    return { generations, swaps: 0, populations, work: 0 };
+  }
+
   /** A tile that sleeps through passes of one length may not through another, and has no counts. */
   #prepare(length: number, counting: boolean): void {
     if (length === this.#length && (this.#counting || !counting)) return;
@@ -91,9 +108,14 @@ export class TileDriver {
   }
 }
 
-/** Changing the length wakes the ash, so a caller who takes short, even steps stays with 2. */
+/**
+ * Changing the length wakes the ash, so a caller who takes short, even steps stays with 2. The
+ * search for a repeat takes short steps too, but many, and always of whole passes.
+ */
 function passLength(present: number, remaining: number): number {
   const isEven = remaining % 2 === 0;
   if (remaining < LONGEST_PASS) return isEven ? 2 : remaining;
-  return present === 2 && isEven && remaining < 600 && remaining % 120 !== 0 ? 2 : LONGEST_PASS;
+  return present === 2 && isEven && remaining < LONG_STEP && remaining % STRIDE !== 0
+    ? 2
+    : LONGEST_PASS;
 }

@@ -28,7 +28,7 @@ export async function fileSource(path: string): Promise<ByteSource> {
   };
 }
 
-export async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
+async function* readChunks(path: string): AsyncGenerator<Uint8Array> {
   const file = await open(path);
   try {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);

@@ -8,7 +8,7 @@ import { hashBoard } from '../engine/hash.ts';
 
 type Fields = Parameters<typeof stampLines>[0];
 
-export function formatOrigin(origin: Origin): string {
+function formatOrigin(origin: Origin): string {
   return origin.soup
     ? `soup ${origin.soup.seed} ${origin.soup.density}`
     : `board ${origin.generation} ${origin.hash}`;

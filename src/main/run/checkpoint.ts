@@ -78,18 +78,18 @@ export function loadCheckpoint(
   path: string,
   coordinator: Coordinator,
   state: RunState,
-  accept: (generation: number) => void,
+  accept: (generation: number, series: readonly Sample[]) => void,
 ): Promise<void> {
   const load = async ([board, ...snapshots]: StampedImage[]): Promise<void> => {
     const { stamp } = board;
     const origin = checkSameJob(board, coordinator);
     const generation = Number(stamp.get('generation'));
-    accept(generation);
+    const samples = stamp.get('series')?.split(' ') ?? [];
+    const series = samples.map((text) => text.split(':').map(Number) as [number, number]);
+    accept(generation, series);
 
     await coordinator.fillBlocks(board.blocks(), generation, origin);
-
-    const samples = stamp.get('series')?.split(' ') ?? [];
-    state.series = samples.map((text) => text.split(':').map(Number) as [number, number]);
+    state.series = series;
     if (!state.search) return;
     if (stamp.has('period')) state.period = Number(stamp.get('period'));
     for (const [index, image] of snapshots.entries()) {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { nextMultiple } from '../../core/numbers.ts';
 import type { Listener } from '../../core/settling/timeline.ts';
@@ -40,16 +40,16 @@ export class Recorder {
   /** Moves to the checkpoint, if asked to and there is one, and records the first generation. */
   async begin(limit: number): Promise<void> {
     const coordinator = this.#coordinator;
-    const { checkpoint, resume } = this.#options;
+    const { checkpoint, resume, frames } = this.#options;
     const start = coordinator.generation;
     if (resume && existsSync(checkpoint!)) {
-      await loadCheckpoint(checkpoint!, coordinator, this.#state, (generation) => {
+      await loadCheckpoint(checkpoint!, coordinator, this.#state, (generation, series) => {
         if (generation > limit || generation < start) {
           throw new InputError(
             `the checkpoint is at generation ${generation}, outside this run from ${start} to ${limit}; give a larger -g`,
           );
         }
-        this.#stats?.checkReaches(generation, this.#every);
+        this.#stats?.checkReaches(generation, this.#every, series);
       });
       this.#savedGeneration = coordinator.generation;
     }
@@ -59,6 +59,8 @@ export class Recorder {
     if (this.#sampling && (due || !hasRows))
       this.#sample(generation, await coordinator.population());
     if (due) await this.#saveFrame();
+    // A run that ended here, and is now extended, saved its last frame off the beat.
+    else if (frames !== undefined) rmSync(framePath(frames, generation), { force: true });
   }
 
   async advanceTo(target: number, listener?: Listener, afterBatch?: () => void): Promise<void> {

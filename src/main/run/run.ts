@@ -23,7 +23,7 @@ export interface RunSummary extends Summary {
  * saves the checkpoint, if there is to be one, and then rejects with its reason.
  */
 export function run(simulation: Simulation, options: RunOptions = {}): Promise<RunSummary> {
-  return simulation.use((coordinator) => runBoard(coordinator, options));
+  return simulation.useUnedited((coordinator) => runBoard(coordinator, options));
 }
 
 /** @internal */

@@ -1,5 +1,6 @@
 import { InputError, printable } from '../../core/errors.ts';
 import { GrowingFile } from '../files/growing-file.ts';
+import type { Sample } from './density-plot.ts';
 
 const CSV_HEADER = 'generation,population,density';
 const JSON_START = '{"generation":';
@@ -22,13 +23,8 @@ export class StatsFile {
   }
 
   add(generation: number, population: number): void {
-    const density = population / this.#cells;
     this.#latest = generation;
-    this.file.add(
-      this.#isJson
-        ? JSON.stringify({ generation, population, density })
-        : `${generation},${population},${density}`,
-    );
+    this.file.add(this.#row(generation, population));
   }
 
   /** Makes this the last row. */
@@ -47,17 +43,27 @@ export class StatsFile {
     return last !== undefined;
   }
 
-  /** Refuses to go on with a file that is not what a run leaves on its way to `generation`. */
-  checkReaches(generation: number, every: number): void {
+  /** Refuses to go on with a file that is not what a run with these samples left on its way here. */
+  checkReaches(generation: number, every: number, samples: readonly Sample[]): void {
     if (this.file.size === 0) return;
     const start = this.#isJson ? JSON_START : CSV_HEADER;
-    const due = Math.floor((generation - 1) / every) * every;
     const last = this.#lastBefore(generation);
-    if (this.file.read(0, start.length) === start && (!last || generationOf(last.line) >= due))
-      return;
+    const reaches =
+      !last || generationOf(last.line) >= Math.floor((generation - 1) / every) * every;
+    const sample = samples.at(-1);
+    const row = sample && this.#lastBefore(sample[0] + 1)?.line;
+    const agrees = !row || generationOf(row) < sample[0] || row === this.#row(...sample);
+    if (this.file.read(0, start.length) === start && reaches && agrees) return;
     throw new InputError(
-      `${printable(this.file.path)} does not hold this run's statistics up to generation ${generation}; give the same --every as before, or another file`,
+      `${printable(this.file.path)} does not hold this run's statistics up to generation ${generation}; give the same file and --every as before, or a new file`,
     );
+  }
+
+  #row(generation: number, population: number): string {
+    const density = population / this.#cells;
+    return this.#isJson
+      ? JSON.stringify({ generation, population, density })
+      : `${generation},${population},${density}`;
   }
 
   #lastBefore(generation: number): ReturnType<GrowingFile['findLast']> {

@@ -26,7 +26,7 @@ interface ResumeNote {
 
 /** A sweep's results so far: in its CSV, and in sums. */
 export class Ledger {
-  readonly groups = new Groups();
+  groups = new Groups();
   readonly tally = new Tally();
   readonly identity: string;
   rows = 0;
@@ -111,7 +111,7 @@ export class Ledger {
     return note;
   }
 
-  /** Checks every row, and keeps all but those that a census would have to count again. */
+  /** Checks every row, and keeps all but those that must be run again. */
   #takeRows(note: ResumeNote | undefined): void {
     const lines = this.#file.lines();
     const header = lines.next();
@@ -124,7 +124,10 @@ export class Ledger {
     }
     const counted = note && note.bytes <= this.#file.size ? note : undefined;
     const most = this.#spec.census ? (counted?.rows ?? 0) : Infinity;
-    let end = 0;
+    const groups = new Groups();
+    let [rows, end] = [0, 0];
+    // An unsettled soup's row looks just like one from a sweep that never asked.
+    let isOurs = note !== undefined || !this.#spec.untilSettled;
     let next = lines.next();
     for (const { row, batch } of tasksOf(this.#spec)) {
       const outcomes: Outcome[] = [];
@@ -132,16 +135,20 @@ export class Ledger {
         const outcome = parseRow(batch, batch.seeds[index], next.value.line);
         if (!outcome)
           throw this.#refusal(`is from another sweep, or damaged, at line ${row + index + 2}`);
+        isOurs ||= outcome[2] > 0;
         if (row + index >= most) continue;
         outcomes.push(outcome);
         end = next.value.end;
       }
-      if (outcomes.length > 0) this.groups.add(batch, outcomes);
-      this.rows += outcomes.length;
+      if (outcomes.length > 0) groups.add(batch, outcomes);
+      rows += outcomes.length;
       if (next.done) break;
     }
     if (!next.done)
       throw this.#refusal('has more rows than this sweep; give the same options, or another file');
+    if (!isOurs) return;
+    this.groups = groups;
+    this.rows = rows;
     if (counted) this.tally.addAll(counted.objects);
     this.#file.cut(end);
   }

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { Size } from '../../core/geometry.ts';
 import type { BatchResult, Outcome, SoupBatch } from '../../core/sweep/batch.ts';
 import { countBoard } from '../census.ts';
-import { defaultWorkers } from '../engine/settings.ts';
+import { defaultWorkers, likelyGenerations } from '../engine/settings.ts';
 import { startPool } from '../engine/pool.ts';
 import { runBoard } from '../run/run.ts';
 import { Simulation } from '../simulation.ts';
@@ -70,7 +70,7 @@ export class LocalRunner {
         rule,
         edges,
         workers,
-        expectedGenerations: 10 * generations,
+        expectedGenerations: likelyGenerations(batch),
       };
       this.#huge = {
         key,

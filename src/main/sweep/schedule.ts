@@ -3,6 +3,7 @@
 import { checkInteger } from '../../core/errors.ts';
 import { SIMD_LANES } from '../../core/kernels/simd.ts';
 import { MOST_SEEDS, type BatchResult, type SoupBatch } from '../../core/sweep/batch.ts';
+import { likelyGenerations } from '../engine/settings.ts';
 import { suitsEnsemble } from './carriers.ts';
 import type { SweepSpec } from './options.ts';
 
@@ -51,11 +52,11 @@ export function* tasksOf(spec: SweepSpec): Generator<Task> {
 }
 
 function seedsPerBatch(batch: Omit<SoupBatch, 'seeds'>): number {
-  const { width, height, generations, untilSettled } = batch;
+  const { width, height } = batch;
   const ensemble = suitsEnsemble(batch);
-  const length = untilSettled ? Math.min(generations, 4000) : generations;
   // Filling and hashing cost about as much as 100 generations.
-  const work = (ensemble ? width : Math.max(width, 256)) * height * (length + 100);
+  const work =
+    (ensemble ? width : Math.max(width, 256)) * height * (likelyGenerations(batch) + 100);
   const unit = ensemble ? SIMD_LANES : 1;
   return Math.min(MOST_SEEDS, unit * Math.ceil(BATCH_WORK / work / unit));
 }

@@ -28,8 +28,11 @@ export class Pacer {
   }
 
   millisecondsToWait(): number {
-    if (this.speed === null) return 0;
-    return this.#clock + Math.max(1000 / this.speed, TURN_MILLISECONDS / 2) - performance.now();
+    return (
+      this.#clock +
+      Math.max(1000 / (this.speed ?? Infinity), TURN_MILLISECONDS / 2) -
+      performance.now()
+    );
   }
 
   /** Takes the generations that are due, as far as a turn has time for them. */

@@ -1,8 +1,8 @@
 // What the page and the server say to each other. Both ends are built together, so it may change.
 
-import type { Edges, Rect, Size } from '../../core/geometry.ts';
+import type { Edges, Place, Rect, Size } from '../../core/geometry.ts';
 
-export type Place = readonly [x: number, y: number];
+export type { Place };
 
 export type Command =
   | { readonly type: 'play' | 'pause' | 'step' | 'reset' | 'clear' }

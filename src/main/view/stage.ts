@@ -1,5 +1,6 @@
 import { checkFits } from '../../core/board/rects.ts';
-import { boundsOf } from '../../core/census/orbit.ts';
+import { checkInteger } from '../../core/errors.ts';
+import { boundsOf } from '../../core/geometry.ts';
 import type { Pattern } from '../../core/pattern.ts';
 import { advanceTo } from '../engine/advance.ts';
 import type { Coordinator } from '../engine/coordinator.ts';
@@ -55,7 +56,10 @@ export class Stage {
   advance(generations: number): Promise<number> {
     return this.simulation.use(async (coordinator) => {
       const before = coordinator.seconds;
-      await advanceTo(coordinator, coordinator.generation + generations);
+      await advanceTo(
+        coordinator,
+        checkInteger('the generation', coordinator.generation + generations, 0),
+      );
       if (performance.now() - this.#countedAt > SAMPLE_MILLISECONDS) await this.#count(coordinator);
       return 1000 * (coordinator.seconds - before);
     });
@@ -72,10 +76,8 @@ export class Stage {
   /** Sets all of the cells or none. A `whole` shape may not overlap itself round the torus. */
   paint(cells: readonly Place[], alive: boolean, whole: boolean): Promise<void> {
     const { simulation } = this;
-    const { left, top, right, bottom } = boundsOf(cells);
     return simulation.use(async () => {
-      if (whole || simulation.edges === 'dead')
-        checkFits({ x: left, y: top, width: right - left, height: bottom - top }, simulation);
+      if (whole || simulation.edges === 'dead') checkFits(boundsOf(cells), simulation);
       for (const [x, y] of cells) simulation.setCell(y, x, alive);
       this.#counted = false;
     });

@@ -4,14 +4,12 @@ import { boardBytes, type BoardPlan } from '../../core/board/plan.ts';
 import type { Snapshot } from '../../core/board/snapshot.ts';
 import { newSearchState, type SearchState } from '../../core/settling/search.ts';
 import type { Listener, RewindableTimeline } from '../../core/settling/timeline.ts';
-import { stepBands, usefulDepth } from '../band-loop.ts';
+import { MOST_GENERATIONS, stepBands, usefulDepth } from '../band-loop.ts';
 import { Barrier } from '../barrier.ts';
 import type { KernelProgram } from '../kernels.ts';
 import { Workplace } from '../workplace.ts';
 
 type RowMaker = (y: number, packed: Int32Array) => void;
-
-const MOST_GENERATIONS = 2 ** 16;
 
 /** A small board that one thread has to itself, and fills again and again. */
 export class Rig implements RewindableTimeline {

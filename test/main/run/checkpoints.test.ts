@@ -49,7 +49,7 @@ test('a run that is stopped anywhere ends as one that was not', async () => {
 
 test('a larger -g extends a finished run, whose drawn seed comes from the checkpoint', async () => {
   const path = scratch();
-  const line = 'run -s 64 --every 10 --checkpoint c.pbm --resume --stats a.csv -g';
+  const line = 'run -s 64 --every 10 --checkpoint c.pbm --resume --stats a.csv --frames f -g';
   const { seed } = await summaryOf(`${line} 25`, { cwd: path() });
   const extended = await summaryOf(`${line} 47`, { cwd: path() });
   const whole = await summaryOf(`run -s 64 --seed ${seed} --every 10 --stats b.csv -g 47`, {
@@ -57,6 +57,12 @@ test('a larger -g extends a finished run, whose drawn seed comes from the checkp
   });
   expect(resultOf(extended)).toEqual(resultOf(whole));
   expect(readFileSync(path('a.csv'), 'utf8')).toBe(readFileSync(path('b.csv'), 'utf8'));
+  expect(readdirSync(path('f')).map((name) => Number(/\d+/.exec(name)))).toEqual([
+    0, 10, 20, 30, 40, 47,
+  ]);
+
+  await summaryOf('run -s 65 --every 10 --stats a.csv -g 100', { cwd: path() });
+  await expectRefusal(`${line} 60`, /does not hold this run's statistics/, { cwd: path() });
 });
 
 describe.skipIf(process.platform === 'win32')('real stops', () => {

@@ -100,3 +100,11 @@ test('the answer does not depend on the engine', async () => {
   expect(results[0].settledAt).toBeGreaterThan(500);
   expect(results[1]).toEqual(results[0]);
 });
+
+test('an edit, which would falsify the search, is refused', async () => {
+  const simulation = await open({ width: 20, height: 20 });
+  const onProgress = () => simulation.setCell(0, 0, true);
+  await expect(run(simulation, { untilSettled: true, onProgress })).rejects.toThrow(/during a run/);
+  onProgress();
+  expect(simulation.getCell(0, 0)).toBe(true);
+});

@@ -40,7 +40,7 @@ async function takeCensus(file: string | undefined, flags: CensusFlags): Promise
   checkSparesInput(file, [output]);
   if (output !== undefined) checkOutputs([output]);
   const generations = generationsOf({ ...flags, untilSettled: true });
-  const { simulation } = await openBoard(file, flags, { generations, mayEndEarly: true });
+  const { simulation } = await openBoard(file, flags, { generations, untilSettled: true });
   const onProgress = progressBar('cells', simulation.width * simulation.height, true);
   const result = await census(simulation, { generations, output, onProgress });
   printSummary(result, { json });

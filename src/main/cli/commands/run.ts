@@ -76,7 +76,7 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
 
   const { simulation } = await openBoard(file, flags, {
     generations: generationsOf(flags),
-    mayEndEarly: flags.untilSettled,
+    untilSettled: flags.untilSettled,
   });
   const onProgress = progressBar('cells', simulation.width * simulation.height, flags.untilSettled);
   const summary = await gracefully(
