@@ -50,8 +50,10 @@ export function checkFits(rect: Rect, board: Shape): void {
     corner.x + rect.width <= board.width &&
     corner.y + rect.height <= board.height;
   if (fits) return;
+  const tooLarge = rect.width > board.width || rect.height > board.height;
+  const place = tooLarge ? '' : ` at column ${rect.x}, row ${rect.y}`;
   throw new InputError(
-    `${formatSize(rect)} cells at column ${rect.x}, row ${rect.y} do not fit the ${formatSize(board)} board`,
+    `${formatSize(rect)} cells${place} do not fit the ${formatSize(board)} board`,
   );
 }
 

@@ -25,7 +25,7 @@ export function parseRanges(text: string, parse: (text: string) => number): Rang
       (range.from < range.to && fractional && !step)
     ) {
       throw new InputError(
-        `a range goes upward, like 1..100 or 0.05..0.8:0.05, not ${quote(item)}`,
+        `a range goes upward, and between fractions needs a step, like 1..100 or 0.05..0.8:0.05, not ${quote(item)}`,
       );
     }
     return range;

@@ -44,7 +44,7 @@ function linesOf(summary: RunSummary): Line[] {
     ['density', String(Number(summary.density.toPrecision(6)))],
     ['hash', summary.hash],
   );
-  if (seconds > 0) {
+  if (summary.cellUpdatesPerSecond > 0) {
     const rate = `${formatRate(summary.cellUpdatesPerSecond)} cell updates/s`;
     const engine = `${summary.kernel} kernel, ${plural(summary.workers, 'worker')}${summary.skipped ? ', settled regions skipped' : ''}`;
     lines.push(['speed', `${rate} over ${formatDuration(seconds)} (${engine})`]);

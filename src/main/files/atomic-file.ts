@@ -78,12 +78,23 @@ async function replace(target: string, content: Content, mode?: number): Promise
 export function removeLeftovers(folder: string, isOurs: (name: string) => boolean): void {
   try {
     for (const name of readdirSync(folder)) {
-      const meant = /^\.(.*)\.lifeband-\d+-\d+\.tmp$/s.exec(name)?.[1];
+      const [, meant, writer] = /^\.(.*)\.lifeband-(\d+)-\d+\.tmp$/s.exec(name) ?? [];
+      if (!meant || !isOurs(meant)) continue;
       const leftover = join(folder, name);
-      if (meant && isOurs(meant) && !unfinished.has(leftover)) rmSync(leftover, { force: true });
+      const inUse =
+        Number(writer) === process.pid ? unfinished.has(leftover) : isRunning(Number(writer));
+      if (!inUse) rmSync(leftover, { force: true });
     }
   } catch {
     // Tidying is a courtesy. Any real trouble with the folder shows when it is written to.
+  }
+}
+
+function isRunning(processId: number): boolean {
+  try {
+    return process.kill(processId, 0);
+  } catch {
+    return false; // It has ended, or its number has gone to another user.
   }
 }
 

@@ -27,15 +27,13 @@ export function outputFormat(path: string): Format {
   );
 }
 
-/** Says what a format cannot record of a board, if anything. */
-export function lossIn(
-  { assumes }: Format,
-  board: Pick<Heading, 'rule' | 'edges'>,
-): string | undefined {
+/** Says what a file with this name cannot record of a board, if anything. */
+export function lossIn(path: string, board: Pick<Heading, 'rule' | 'edges'>): string | undefined {
+  const assumes = isPicture(path) ? undefined : outputFormat(path).assumes;
   const lost = (['rule', 'edges'] as const).filter((key) => assumes && assumes[key] !== board[key]);
   if (lost.length === 0) return undefined;
   const flags = lost.map((key) => `--${key} ${board[key]}`).join(' ');
-  return `does not record the ${lost.join(' or the ')}; give ${flags} when you load it`;
+  return `${path} does not record the ${lost.join(' or the ')}; give ${flags} when you load it`;
 }
 
 function headingOf({ settings, generation }: Coordinator): Heading {

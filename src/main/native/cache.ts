@@ -3,7 +3,6 @@ import {
   accessSync,
   chmodSync,
   constants,
-  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -18,6 +17,7 @@ import { decisionFor } from '../../core/kernels/circuit.ts';
 import { nativeSource } from '../../core/kernels/native-source.ts';
 import { formatRule, type Rule } from '../../core/rule.ts';
 import { reasonOf } from '../files/errors.ts';
+import { makeFolder } from '../files/folder.ts';
 import { findCompiler, runProgram, type Compiler } from './compiler.ts';
 import { describeProcessor } from './processor.ts';
 
@@ -93,7 +93,7 @@ export class NativeBuild {
 
   #prepareFolder(): void {
     try {
-      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      makeFolder(this.#folder, 0o700);
       accessSync(this.#folder, constants.W_OK);
       this.#checkPrivate();
     } catch (error) {

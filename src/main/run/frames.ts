@@ -1,9 +1,10 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, printable } from '../../core/errors.ts';
 import { nextMultiple } from '../../core/numbers.ts';
 import { checkWritable, removeLeftovers } from '../files/atomic-file.ts';
-import { codeOf, reasonOf } from '../files/errors.ts';
+import { reasonOf } from '../files/errors.ts';
+import { makeFolder } from '../files/folder.ts';
 
 /** Padded, so that names sort in the order of time. */
 export function framePath(folder: string, generation: number): string {
@@ -12,13 +13,20 @@ export function framePath(folder: string, generation: number): string {
 
 export function prepareFrames(folder: string): void {
   try {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
   } catch (error) {
-    const reason = codeOf(error) === 'EEXIST' ? 'it is not a folder' : reasonOf(error);
-    throw new InputError(`cannot save frames in ${printable(folder)}: ${reason}`);
+    throw new InputError(`cannot save frames in ${printable(folder)}: ${reasonOf(error)}`);
   }
   checkWritable(framePath(folder, 0));
-  removeLeftovers(folder, (name) => /^frame-\d+\.png$/.test(name));
+  removeLeftovers(folder, isFrame);
+}
+
+export function hasFrames(folder: string): boolean {
+  return readdirSync(folder).some(isFrame);
+}
+
+function isFrame(name: string): boolean {
+  return /^frame-\d+\.png$/.test(name);
 }
 
 /** Removes the frames that a run saved after `generation`, on its way to `reached`. */

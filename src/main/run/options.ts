@@ -55,7 +55,7 @@ export function checkRunOptions(options: RunOptions): void {
   for (const path of output) if (!isPicture(path)) outputFormat(path);
   if (plot !== undefined) checkPlotName(plot);
   const records = [stats, plot, checkpoint].filter((path) => path !== undefined);
-  checkOutputs([...records, ...new Set(output)]);
+  checkOutputs(records, output);
   if (stats !== undefined && isStream(stats) && (options.untilSettled || options.resume)) {
     throw new InputError(
       `--stats needs a plain file with --until-settled or --resume, which take rows back; ${printable(stats)} is not one`,
@@ -71,8 +71,12 @@ export function checkPlotName(path: string): void {
   throw new InputError(`a plot is an SVG file, so its name must end in .svg, not ${quote(path)}`);
 }
 
-/** @internal Each must be writable, and a different file. */
-export function checkOutputs(paths: readonly string[]): void {
+/** @internal Each must be writable, and a different file. Only boards can be compressed. */
+export function checkOutputs(records: readonly string[], boards: readonly string[] = []): void {
+  const zipped = records.find((path) => /\.gz$/i.test(path));
+  if (zipped)
+    throw new InputError(`only boards are written with gzip; take .gz off ${quote(zipped)}`);
+  const paths = [...records, ...new Set(boards)];
   paths.forEach((path, index) => {
     if (path === '' || path === '-') throw new InputError(`${quote(path)} is not a file name`);
     if (paths.findIndex((other) => resolve(other) === resolve(path)) < index) {
@@ -96,11 +100,8 @@ function checkCombination(options: RunOptions): void {
 }
 
 function checkCheckpoint(path: string, resume: boolean | undefined): void {
-  if (isStream(path) || /\.gz$/i.test(path)) {
-    throw new InputError(
-      `a checkpoint is a plain, uncompressed file, so it cannot be ${quote(path)}`,
-    );
-  }
+  if (isStream(path))
+    throw new InputError(`a checkpoint must be a plain file, and ${quote(path)} is not`);
   if (!resume && existsSync(path)) {
     throw new InputError(
       `the checkpoint ${printable(path)} exists already; add --resume to go on from it, or remove it to start again`,

@@ -8,7 +8,7 @@ import { writeAtomically } from '../files/atomic-file.ts';
 import { writeBoard } from '../files/write-board.ts';
 import { loadCheckpoint, saveCheckpoint, type RunState } from './checkpoint.ts';
 import { addSample, drawDensityPlot } from './density-plot.ts';
-import { dropFrames, framePath } from './frames.ts';
+import { dropFrames, framePath, hasFrames } from './frames.ts';
 import type { RunOptions } from './options.ts';
 import { StatsFile } from './stats-file.ts';
 
@@ -55,6 +55,13 @@ export class Recorder {
     }
     const { generation } = coordinator;
     const hasRows = this.#stats?.cutFrom(generation > start ? generation : 0) ?? true;
+    const { onNote } = coordinator.settings;
+    if (generation > start && !hasRows)
+      onNote(`the statistics have no earlier rows, so they begin at generation ${generation}`);
+    if (!resume && frames !== undefined && hasFrames(frames))
+      onNote(
+        'the folder has frames already; those that this run does not replace stay among its own',
+      );
     const due = generation === start || generation % this.#every === 0;
     if (this.#sampling && (due || !hasRows))
       this.#sample(generation, await coordinator.population());

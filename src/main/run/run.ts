@@ -4,6 +4,7 @@ import { newSearchState, SettleSearch, type Journey } from '../../core/settling/
 import type { Coordinator } from '../engine/coordinator.ts';
 import { hashBoard } from '../engine/hash.ts';
 import { checkMemory } from '../engine/memory.ts';
+import { whileClaiming } from '../files/claim.ts';
 import { isPicture, outputFormat, writeBoard } from '../files/write-board.ts';
 import type { Simulation } from '../simulation.ts';
 import { markOf, summarise, type Mark, type Summary } from '../summary.ts';
@@ -42,7 +43,7 @@ export async function runBoard(coordinator: Coordinator, options: RunOptions): P
     series: [],
     search: untilSettled ? newSearchState(coordinator) : undefined,
   };
-  const mark = await travel(coordinator, options, state);
+  const mark = await whileClaiming(checkpoint, () => travel(coordinator, options, state));
 
   for (const path of output) await writeBoard(coordinator, path, options);
   const summary = await summarise(coordinator, mark, options.signal);

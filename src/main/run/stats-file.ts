@@ -18,7 +18,7 @@ export class StatsFile {
 
   constructor(path: string, cells: number) {
     this.file = new GrowingFile(path);
-    this.#isJson = /\.(jsonl|ndjson)$/i.test(path);
+    this.#isJson = /\.(jsonl?|ndjson)$/i.test(path);
     this.#cells = cells;
   }
 

@@ -7,6 +7,8 @@ import type { BatchResult } from '../../core/sweep/batch.ts';
 import { checkMemory } from '../engine/memory.ts';
 import { MAX_WORKERS } from '../engine/settings.ts';
 import { writeAtomically } from '../files/atomic-file.ts';
+import { whileClaiming } from '../files/claim.ts';
+import { isStream } from '../files/growing-file.ts';
 import { checkOutputs, checkPlotName } from '../run/options.ts';
 import { unlessAborted } from '../waiting.ts';
 import { drawSweepPlot, type SweepGroup } from './groups.ts';
@@ -24,12 +26,17 @@ export interface SweepSummary {
 
 /** Runs many soups, and writes a CSV row for each. Equal sweeps give equal bytes, wherever they run. */
 export async function sweep(options: SweepOptions): Promise<SweepSummary> {
-  const { output, census, plot, signal, onProgress } = options;
+  const { output, census, plot } = options;
   const spec = checkSpec(options);
-  const total = countSoups(spec);
   if (typeof output !== 'string') throw new InputError('a sweep needs an output file');
   if (plot !== undefined) checkPlotName(plot);
   checkOutputs([output, census, plot].filter((path) => path !== undefined));
+  return whileClaiming(isStream(output) ? undefined : output, () => runSweep(spec, options));
+}
+
+async function runSweep(spec: SweepSpec, options: SweepOptions): Promise<SweepSummary> {
+  const { output, census, plot, signal, onProgress } = options;
+  const total = countSoups(spec);
   const executor = await executorFor(spec, options);
 
   let ledger: Ledger | undefined;

@@ -23,6 +23,8 @@ export interface BoardFacts extends Size {
   readonly edges: Edges;
   readonly density: number | undefined;
   readonly engine: string;
+  /** Where a small pattern lies on a large board, which is where to look first. */
+  readonly focus: Rect | undefined;
 }
 
 export interface Status {
@@ -50,6 +52,8 @@ export interface Stamp extends Size {
   readonly cells: readonly Place[];
 }
 
+/** On a download whose format loses something. */
+export const WARNING_HEADER = 'Lifeband-Warning';
 export const MOST_FRAME_SIDE = 4096;
 export const MOST_CELLS_AT_ONCE = 10_000;
 export const MOST_UPLOAD_BYTES = 256 * 2 ** 20;

@@ -7,8 +7,8 @@ import { InputError } from '../../core/errors.ts';
 import { bundledPatterns } from '../files/bundled.ts';
 import { loadPattern, parsePattern } from '../files/read-pattern.ts';
 import { Spool } from '../files/spool.ts';
-import { encodeFile } from '../files/write-board.ts';
-import { MOST_UPLOAD_BYTES, type Place, type Stamp } from './protocol.ts';
+import { encodeFile, lossIn } from '../files/write-board.ts';
+import { MOST_UPLOAD_BYTES, WARNING_HEADER, type Place, type Stamp } from './protocol.ts';
 import { checkCommand, checkWindow } from './requests.ts';
 import type { Session } from './session.ts';
 
@@ -92,7 +92,9 @@ async function obey({ session, request, response }: Exchange): Promise<void> {
 
 async function upload({ session, request, response, query }: Exchange): Promise<void> {
   const name = (query.get('name') || 'the file').slice(-200);
-  await session.open(await parsePattern(bodyOf(request, MOST_UPLOAD_BYTES), { name }));
+  const body = bodyOf(request, MOST_UPLOAD_BYTES);
+  // A reader may stop early, and the rest cannot be drained while the body is held.
+  await session.open(await parsePattern(body, { name }).finally(() => body.return()));
   sendJson(response, {});
 }
 
@@ -109,6 +111,8 @@ async function download({ session, response, query }: Exchange): Promise<void> {
         return file;
       }),
     );
+    const loss = lossIn(name, session.stage.facts);
+    if (loss) response.setHeader(WARNING_HEADER, loss);
     response.writeHead(200, {
       'Content-Type': 'application/octet-stream',
       'Content-Disposition': `attachment; filename="${name}"`,
@@ -121,7 +125,7 @@ async function download({ session, response, query }: Exchange): Promise<void> {
   }
 }
 
-async function* bodyOf(request: IncomingMessage, most: number): AsyncIterable<Uint8Array> {
+async function* bodyOf(request: IncomingMessage, most: number): AsyncGenerator<Uint8Array, void> {
   const tooLarge = new InputError(
     `the viewer takes at most ${most / 2 ** 20} MiB at once; name a larger file on the command line`,
   );

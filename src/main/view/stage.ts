@@ -1,7 +1,7 @@
 import { checkFits } from '../../core/board/rects.ts';
 import { checkInteger } from '../../core/errors.ts';
-import { boundsOf } from '../../core/geometry.ts';
-import type { Pattern } from '../../core/pattern.ts';
+import { boundsOf, type Rect, type Size } from '../../core/geometry.ts';
+import { placePattern, type Pattern } from '../../core/pattern.ts';
 import { advanceTo } from '../engine/advance.ts';
 import type { Coordinator } from '../engine/coordinator.ts';
 import { shadeRegion } from '../engine/shading.ts';
@@ -12,6 +12,8 @@ import type { BoardFacts, Place, Status, Window } from './protocol.ts';
 /** The most cells to count for a frame: while playing, and when paused. Beyond that, rows are sampled. */
 const FRAME_CELLS = { playing: 24e6, paused: 80e6 };
 const MOST_HISTORY = 400;
+/** Cells to show around a pattern, for it to grow into. */
+const FOCUS_MARGIN = 32;
 const SAMPLE_MILLISECONDS = 250;
 
 let lastId = 0;
@@ -21,6 +23,8 @@ export class Stage {
   readonly simulation: Simulation;
   readonly facts: BoardFacts;
   #start: Awaited<ReturnType<typeof openTimeline>> | undefined;
+  /** After the board was cleared, the next step begins a new history. Until then, Reset undoes it. */
+  #cleared = false;
   #history: [generation: number, population: number][] = [];
   /** Whether the history's last entry is the board as it is, if the generations agree. */
   #counted = false;
@@ -41,6 +45,7 @@ export class Stage {
         : (pattern?.name ?? pattern?.cells.source.split(/[\\/]/).at(-1) ?? 'Board'),
       comments: [...(pattern?.warnings ?? []), ...(pattern?.comments ?? [])],
       density: soup?.density,
+      focus: pattern && focusOn(pattern, simulation),
       engine: `${kernel} kernel${workers > 1 ? `, ${workers} workers` : ''}`,
     };
   }
@@ -48,6 +53,7 @@ export class Stage {
   /** Call it before stepping. The start is kept only then, so that it has the user's drawing. */
   keepStart(): Promise<void> {
     return this.simulation.use(async (coordinator) => {
+      if (this.#cleared) this.release();
       this.#start ??= await openTimeline(coordinator);
     });
   }
@@ -66,11 +72,20 @@ export class Stage {
   }
 
   reset(): Promise<void> {
-    return this.#restart(async () => this.#start?.rewind());
+    return this.simulation.use(async () => {
+      await this.#start?.rewind();
+      this.release();
+      this.#history = [];
+    });
   }
 
   clear(): Promise<void> {
-    return this.#restart((coordinator) => coordinator.clear());
+    return this.simulation.use(async (coordinator) => {
+      this.#start ??= await openTimeline(coordinator);
+      coordinator.clear();
+      this.#cleared = true;
+      this.#history = [];
+    });
   }
 
   /** Sets all of the cells or none. A `whole` shape may not overlap itself round the torus. */
@@ -108,14 +123,7 @@ export class Stage {
   release(): void {
     this.#start?.close();
     this.#start = undefined;
-  }
-
-  #restart(refill: (coordinator: Coordinator) => Promise<void> | void): Promise<void> {
-    return this.simulation.use(async (coordinator) => {
-      await refill(coordinator);
-      this.release();
-      this.#history = [];
-    });
+    this.#cleared = false;
   }
 
   async #count(coordinator: Coordinator): Promise<number> {
@@ -139,4 +147,13 @@ export class Stage {
     }
     return population;
   }
+}
+
+function focusOn(pattern: Pattern, board: Size): Rect | undefined {
+  const { live } = pattern.cells;
+  if (!live) return undefined;
+  const [width, height] = [live.width + 2 * FOCUS_MARGIN, live.height + 2 * FOCUS_MARGIN];
+  if (2 * width > board.width && 2 * height > board.height) return undefined;
+  const { x, y } = placePattern(pattern, board);
+  return { x: live.x + x - FOCUS_MARGIN, y: live.y + y - FOCUS_MARGIN, width, height };
 }

@@ -91,10 +91,18 @@ describe.skipIf(process.platform === 'win32')('real stops', () => {
 
   test('SIGTERM saves, and says how to go on', async () => {
     const path = scratch();
-    const { child, done } = launch('run -s 512 -g 1e12 --checkpoint c.pbm --stats s.csv', {
-      cwd: path(),
-    });
+    const { child, done } = launch(
+      'run -s 512 -g 1e12 --checkpoint c.pbm --stats s.csv --every 1000',
+      {
+        cwd: path(),
+      },
+    );
     await until(() => existsSync(path('s.csv')) && readFileSync(path('s.csv')).length > 0);
+    if (process.platform === 'linux') {
+      await expectRefusal('run -s 512 --checkpoint c.pbm --resume', /in use by another/, {
+        cwd: path(),
+      });
+    }
     child.kill('SIGTERM');
     const { code, stderr } = await done;
     expect(code).toBe(143);

@@ -118,6 +118,11 @@ describe.skipIf(lacks('chromium'))('in a browser', () => {
     const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
     expect(readFileSync(await download.path(), 'utf8')).toMatch(/T9,9\n.*3o/s);
 
+    await page.getByRole('button', { name: 'Clear board' }).click();
+    await shows(page, 'population').toBe('0');
+    await page.keyboard.press('r');
+    await shows(page, 'population').toBe('3');
+
     await page.getByLabel('Size').fill('300x200');
     await page.getByLabel('Seed').fill('7');
     await page.getByRole('button', { name: 'Start soup' }).click();

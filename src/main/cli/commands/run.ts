@@ -67,8 +67,7 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
   const { checkSparesInput, openBoard } = await import('../open-board.ts');
   const { checkRunOptions, generationsOf } = await import('../../run/options.ts');
   const { run } = await import('../../run/run.ts');
-  const { encodeFile, isPicture, lossIn, outputFormat } =
-    await import('../../files/write-board.ts');
+  const { encodeFile, lossIn } = await import('../../files/write-board.ts');
   const output = (flags.output ?? []).filter((path) => path !== '-');
   const options = { ...flags, output };
   checkSparesInput(file, [flags.stats, flags.checkpoint]);
@@ -82,8 +81,8 @@ async function runCommand(file: string | undefined, flags: RunFlags): Promise<vo
   const summary = await gracefully(
     (signal) => {
       for (const path of output) {
-        const loss = !isPicture(path) && lossIn(outputFormat(path), simulation);
-        if (loss) printWarning(`${path} ${loss}`);
+        const loss = lossIn(path, simulation);
+        if (loss) printWarning(loss);
       }
       return run(simulation, { ...options, signal, onProgress });
     },

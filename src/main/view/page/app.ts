@@ -87,7 +87,7 @@ async function nextFrame(): Promise<void> {
   const [next] = await Promise.all([fetchFrame(camera.window()), drawing]);
   if (next.status.boardId !== camera.board.id) {
     camera.board = await fetchFacts();
-    camera.fit();
+    camera.fit(camera.board.focus);
     showFacts(camera.board);
     frame = undefined;
     return;

@@ -44,7 +44,7 @@ export class BoardView {
     if (scale >= GRID_SCALE) rule(context, camera, 1, 1, theme.line);
     context.restore();
 
-    if (camera.fitted && board.edges === 'wrap') {
+    if (camera.showsWholeBoard && board.edges === 'wrap') {
       // Veils the repeats, so that the board itself stands out.
       context.beginPath();
       context.rect(0, 0, camera.width, camera.height);

@@ -1,3 +1,4 @@
+import type { Rect, Size } from '../../../core/geometry.ts';
 import { MOST_FRAME_SIDE, type BoardFacts, type Place, type Window } from '../protocol.ts';
 
 const CLOSEST = 96;
@@ -13,31 +14,36 @@ export class Camera {
   y = 0;
   /** Pixels to a cell. */
   scale = 1;
-  /** Whether it shows the whole board, and should go on doing so in a resized window. */
-  fitted = true;
+  #fitted: Rect | undefined;
 
   constructor(board: BoardFacts) {
     this.board = board;
+    this.fit(board.focus);
   }
 
-  fit(): void {
-    this.x = this.board.width / 2;
-    this.y = this.board.height / 2;
-    this.scale = this.#fittingScale();
-    this.fitted = true;
+  /** Shows a rectangle, by default the whole board, and goes on doing so if the window is resized. */
+  fit(rect?: Rect): void {
+    this.#fitted = rect ?? { x: 0, y: 0, ...this.board };
+    this.x = this.#fitted.x + this.#fitted.width / 2;
+    this.y = this.#fitted.y + this.#fitted.height / 2;
+    this.scale = this.#scaleToFit(this.#fitted);
+  }
+
+  get showsWholeBoard(): boolean {
+    return this.#fitted?.width === this.board.width && this.#fitted.height === this.board.height;
   }
 
   resize(width: number, height: number): void {
     this.width = Math.max(1, width);
     this.height = Math.max(1, height);
-    if (this.fitted) this.fit();
+    if (this.#fitted) this.fit(this.#fitted);
   }
 
   /** Moves the picture by some pixels. */
   pan(right: number, down: number): void {
     this.x -= right / this.scale;
     this.y -= down / this.scale;
-    this.fitted = false;
+    this.#fitted = undefined;
     if (this.board.edges === 'wrap') return;
     this.x = Math.max(0, Math.min(this.board.width, this.x));
     this.y = Math.max(0, Math.min(this.board.height, this.y));
@@ -46,7 +52,7 @@ export class Camera {
   /** What is under the pixel (`left`, `top`) stays there. */
   zoom(factor: number, left: number = this.width / 2, top: number = this.height / 2): void {
     const before = this.scale;
-    this.scale = Math.max(this.#fittingScale() / 2, Math.min(CLOSEST, before * factor));
+    this.scale = Math.max(this.#scaleToFit(this.board) / 2, Math.min(CLOSEST, before * factor));
     const growth = 1 - this.scale / before;
     this.pan((left - this.width / 2) * growth, (top - this.height / 2) * growth);
   }
@@ -79,11 +85,8 @@ export class Camera {
     return { x, y, width: right - x + reduction, height: bottom - y + reduction, reduction };
   }
 
-  #fittingScale(): number {
-    const scale = Math.min(
-      CLOSEST,
-      0.96 * Math.min(this.width / this.board.width, this.height / this.board.height),
-    );
+  #scaleToFit({ width, height }: Size): number {
+    const scale = Math.min(CLOSEST, 0.96 * Math.min(this.width / width, this.height / height));
     // Whole pixels make even cells.
     return scale >= 3 ? Math.floor(scale) : scale;
   }

@@ -2,6 +2,7 @@
 
 import {
   MOST_UPLOAD_BYTES,
+  WARNING_HEADER,
   type BoardFacts,
   type Command,
   type Stamp,
@@ -50,13 +51,12 @@ export async function changeAfter(version: number, signal: AbortSignal): Promise
 
 let queue = Promise.resolve();
 
-/** Does what the user asked for, in the order asked, and shows how it went. */
-function inTurn(action: () => Promise<void>): Promise<void> {
+/** Does what the user asked for, in the order asked, and shows any error or warning. */
+function inTurn(action: () => Promise<string | void>): Promise<void> {
   queue = queue.then(async () => {
     const timer = setTimeout(() => (element('busy').hidden = false), BUSY_AFTER_MILLISECONDS);
     try {
-      await action();
-      showError(undefined);
+      showError((await action()) ?? undefined);
     } catch (error) {
       showError((error as Error).message);
     }
@@ -92,5 +92,6 @@ export function download(extension: string): Promise<void> {
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement('a'), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return response.headers.get(WARNING_HEADER) ?? undefined;
   });
 }
