@@ -81,20 +81,23 @@ export async function native(options: BenchOptions): Promise<void> {
 }
 
 /** Redraws the chart on the performance page. */
-export async function chart({ rounds, lifealgo }: BenchOptions): Promise<void> {
+export async function chart(options: BenchOptions): Promise<void> {
   const sides = [2048, 4096, 8192, 16384, 32768, 65536];
-  const lines = new Map<string, Point[]>();
+  const field: Field = {};
   for (const side of sides) {
-    const field: Field = {};
     for (const kernel of KERNELS.toReversed())
-      field[kernel] = await engine(side, { kernel, workers: 2 });
-    field['lifealg avx23'] = avx23(lifealgo, side, 2);
-    for (const [name, rate] of await compare(`${side}², two threads`, field, [], {
-      rounds,
-      lifealgo,
-    })) {
-      lines.set(name, [...(lines.get(name) ?? []), { x: side, y: rate / 1e9 }]);
-    }
+      field[`${kernel} at ${side}`] = await engine(side, { kernel, workers: 2 });
+    field[`lifealg avx23 at ${side}`] = avx23(options.lifealgo, side, 2);
+  }
+  const lines = new Map<string, Point[]>();
+  for (const [contender, rate] of await compare(
+    'For the chart, on two threads',
+    field,
+    [],
+    options,
+  )) {
+    const [name, side] = contender.split(' at ');
+    lines.set(name, [...(lines.get(name) ?? []), { x: Number(side), y: rate / 1e9 }]);
   }
   const svg = drawChart({
     title: 'B3/S23 soups on two threads, nothing skipped',

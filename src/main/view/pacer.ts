@@ -1,7 +1,7 @@
 import { LONGEST_PASS } from '../../core/tiles/tile-map.ts';
 
 /** The engine lets go of the board this often, for frames and commands. */
-const TURN_MILLISECONDS = 34;
+const TURN_MILLISECONDS = 40;
 /** Where frames are costly, turns grow toward this, so that the engine is not starved. */
 const LONGEST_TURN_MILLISECONDS = 60;
 const RATE_MILLISECONDS = 1000;
