@@ -36,7 +36,9 @@ export async function engine(
   options: Partial<SimulationOptions>,
   every?: number,
 ): Promise<Contender> {
-  return stepping(await soup(side, options), RUN_SECONDS, every);
+  // A run must hold several whole passes, which on the largest boards takes a second.
+  const seconds = Math.max(RUN_SECONDS, side ** 2 / 4e9);
+  return stepping(await soup(side, options), seconds, every);
 }
 
 /**

@@ -9,7 +9,6 @@ import { files, memory, overhead } from './costs.ts';
 import { experiments } from './experiments.ts';
 import { records, skipping } from './long-runs.ts';
 import { chart, engines, native, peers, rules, sizes } from './throughput.ts';
-
 import { viewer } from './viewer.ts';
 
 const SUITES: Record<string, (options: BenchOptions) => Promise<void>> = {
