@@ -11,7 +11,7 @@ export async function skipping(options: BenchOptions): Promise<void> {
     [
       'A glider gun on a 32768² torus, 10,000 generations',
       'run gosper-glider-gun -s 32768 -g 10000',
-      1,
+      Math.min(3, options.rounds),
     ],
   ] as const;
   for (const [title, line, rounds] of jobs) {

@@ -33,20 +33,17 @@ export function stepTiles(workplace: Workplace, job: TileJob): TileShare {
 
   barrier.share(passes, bands, (pass, band) => {
     const source = (board.current + pass) & 1;
-    const [awake, rowAwake] = [map.awake[source], map.rowAwake[source]];
-    const { from, to } = bandOf(map.rows, bands, band);
-    for (let row = from; row < to; row++) {
-      if (rowAwake[row] === 0) continue;
-      rowAwake[row] = 0;
+    const visit = (column: number, row: number, top: number, bottom: number): void => {
       const stepper = steppers[board.slabOf(row * TILE_HEIGHT).index];
-      for (let column = 0, tile = row * map.columns; column < map.columns; column++, tile++) {
-        if (awake[tile] === 0) continue;
-        awake[tile] = 0;
-        stepper.step(column, row, source, length);
-        if (counting) stepper.count(tile, length, changes, pass * length);
-        tiles++;
-      }
-    }
+      if (counting) {
+        // Populations are kept for whole tiles.
+        stepper.step(column, row, 0, TILE_HEIGHT, source, length);
+        stepper.count(row * map.columns + column, length, changes, pass * length);
+      } else stepper.step(column, row, top, bottom, source, length);
+      tiles++;
+    };
+    const { from, to } = bandOf(map.rows, bands, band);
+    for (let row = from; row < to; row++) map.awake[source].drainRow(row, visit);
   });
   return { tiles, changes };
 }

@@ -135,6 +135,19 @@ test.each([
   expect(hashes[0]).toBe(hashes[1]);
 });
 
+test('a blinker stays in phase after a glider has left the other end of its tile', async () => {
+  const hashes = [];
+  for (const skip of [true, false]) {
+    const simulation = await open({ width: 600, height: 600, kernel: 'simd', skip });
+    draw(simulation, 'XXX', 120, 66);
+    draw(simulation, GLIDER, 140, 90);
+    const summary = await run(simulation, { generations: 121 });
+    expect(summary.skipped).toBe(skip);
+    hashes.push(summary.hash);
+  }
+  expect(hashes[0]).toBe(hashes[1]);
+});
+
 test('tiles take over from a soup, with the same statistics and the same settling', async () => {
   const path = scratch();
   const results = [];

@@ -18,7 +18,8 @@ export function gatherBorder(
     const inside = tile.y + row >= 0 && tile.y + row < height;
     const y = inside ? tile.y + row : wrap(tile.y + row, height);
     if (y < slab.from || y >= slab.to) slab = board.slabOf(y);
-    const [at, to] = [slab.at(source, y), stripAt(0, row)];
+    const at = slab.at(source, y);
+    const to = stripAt(0, row);
     for (let word = 0; word < 4; word++) {
       scratch[to + word] = readRound(slab.words, at, tile.x + WORD_STARTS[word], board.plan.width);
     }
@@ -68,11 +69,9 @@ export function scatterBorder(
   scratch.fill(0, CHANGED_COLUMNS, ANY_ALIVE + 1);
   for (let row = 0, y = tile.y; row < tile.height; row++, y++) {
     if (y < slab.from || y >= slab.to) slab = board.slabOf(y);
-    const [old, to, from] = [
-      slab.at(source, y) + first,
-      slab.at(source ^ 1, y) + first,
-      stripAt(level, row),
-    ];
+    const old = slab.at(source, y) + first;
+    const to = slab.at(source ^ 1, y) + first;
+    const from = stripAt(level, row);
     for (let word = 0; word < count; word++) {
       const cells =
         32 * word < tile.width
@@ -91,7 +90,8 @@ export function scatterBorder(
 
 /** One of the three packed words that the tile has in the strip's row at `at`. */
 function ownWord(scratch: Int32Array, at: number, word: number): number {
-  const [low, high] = [scratch[at + word], scratch[at + word + 1]];
+  const low = scratch[at + word];
+  const high = scratch[at + word + 1];
   if (word === 0) return (low >>> 8) | (high << 24);
   return word === 1 ? ((low >>> 8) & 0xffff) | ((high >>> 8) << 16) : (low >>> 24) | (high << 8);
 }

@@ -1,14 +1,15 @@
 import { wrap, type Edges, type Rect, type Size } from '../geometry.ts';
+import { AwakeTiles, QUARTER_ROWS } from './awake-tiles.ts';
 
 export const TILE_WIDTH = 96;
-export const TILE_HEIGHT = 32;
+export const TILE_HEIGHT = 4 * QUARTER_ROWS;
 /** Generations in a full pass, so that periods 1, 2, 3 and 6 all look still. */
 export const LONGEST_PASS = 6;
 
 /**
  * Which tiles of a board must be computed in the next pass. A tile sleeps while nothing within
  * reach of it changed in the last pass: it would only come out the same again, and both buffers
- * hold that already. The threads share the map, and only ever race to set the same flag.
+ * hold that already.
  */
 export class TileMap {
   readonly memory: SharedArrayBuffer;
@@ -16,9 +17,7 @@ export class TileMap {
   readonly rows: number;
   readonly count: number;
   /** For a pass that reads buffer 0, and for one that reads buffer 1. */
-  readonly awake: readonly Uint8Array[];
-  /** The same for whole rows of tiles. */
-  readonly rowAwake: readonly Uint8Array[];
+  readonly awake: readonly AwakeTiles[];
   /** Tiles that may have a live cell. */
   readonly occupied: Uint8Array;
   /** Each tile's population at each generation of its last pass, while populations are wanted. */
@@ -30,18 +29,18 @@ export class TileMap {
     this.columns = Math.ceil(board.width / TILE_WIDTH);
     this.rows = Math.ceil(board.height / TILE_HEIGHT);
     const count = (this.count = this.columns * this.rows);
-    this.memory = memory ?? new SharedArrayBuffer((2 * LONGEST_PASS + 3) * count + 2 * this.rows);
-    this.populations = new Uint16Array(this.memory, 0, LONGEST_PASS * count);
-    let offset = this.populations.byteLength;
-    const flags = (length: number): Uint8Array =>
-      new Uint8Array(this.memory, (offset += length) - length, length);
-    this.awake = [flags(count), flags(count)];
-    this.rowAwake = [flags(this.rows), flags(this.rows)];
-    this.occupied = flags(count);
+    const awakeBytes = AwakeTiles.byteLength(this.columns, this.rows);
+    this.memory = memory ?? new SharedArrayBuffer(2 * awakeBytes + (2 * LONGEST_PASS + 1) * count);
+    this.awake = [0, awakeBytes].map(
+      (offset) => new AwakeTiles(this.columns, this.rows, this.memory, offset),
+    );
+    this.populations = new Uint16Array(this.memory, 2 * awakeBytes, LONGEST_PASS * count);
+    this.occupied = new Uint8Array(this.memory, 2 * awakeBytes + this.populations.byteLength);
   }
 
   clear(): void {
-    for (const flags of [...this.awake, ...this.rowAwake, this.occupied]) flags.fill(0);
+    for (const awake of this.awake) awake.setAll(false);
+    this.occupied.fill(0);
   }
 
   /** Wakes the tiles under the cells from (`left`, `top`) up to (`right`, `bottom`). */
@@ -57,14 +56,15 @@ export class TileMap {
     for (let y = top; y < bottom;) {
       const wrappedY = y >= 0 && y < height ? y : wrap(y, height);
       const row = (wrappedY / TILE_HEIGHT) | 0;
-      this.rowAwake[buffer][row] = 1;
+      const tileTop = row * TILE_HEIGHT;
+      const rows = Math.min(bottom - y, Math.min(height, tileTop + TILE_HEIGHT) - wrappedY);
       for (let x = left; x < right;) {
         const wrappedX = x >= 0 && x < width ? x : wrap(x, width);
         const column = (wrappedX / TILE_WIDTH) | 0;
-        awake[row * this.columns + column] = 1;
+        awake.add(column, row, wrappedY - tileTop, wrappedY - tileTop + rows);
         x += Math.min(width, (column + 1) * TILE_WIDTH) - wrappedX;
       }
-      y += Math.min(height, (row + 1) * TILE_HEIGHT) - wrappedY;
+      y += rows;
     }
   }
 
@@ -76,8 +76,7 @@ export class TileMap {
   }
 
   wakeAll(buffer: number): void {
-    this.awake[buffer].fill(1);
-    this.rowAwake[buffer].fill(1);
+    this.awake[buffer].setAll(true);
   }
 
   /** Wakes all but empty space. */
@@ -93,16 +92,5 @@ export class TileMap {
         y + TILE_HEIGHT + LONGEST_PASS,
       );
     }
-  }
-
-  countAwake(buffer: number): number {
-    const awake = this.awake[buffer];
-    let count = 0;
-    for (let row = 0; row < this.rows; row++) {
-      if (this.rowAwake[buffer][row] === 0) continue;
-      for (let tile = row * this.columns; tile < (row + 1) * this.columns; tile++)
-        count += awake[tile];
-    }
-    return count;
   }
 }

@@ -3,7 +3,6 @@
 import { addThird, halfAdd, type Decision, type LineSum, type Wire } from '../kernels/circuit.ts';
 import { WatFunction } from '../kernels/wat.ts';
 import { ANY_ALIVE, CHANGED_COLUMNS, OWN_CELLS } from './strip.ts';
-import { TILE_HEIGHT } from './tile-map.ts';
 
 /** Positions are in bytes. */
 export interface TileKernel {
@@ -12,7 +11,7 @@ export interface TileKernel {
   /** Computes pairs of rows from the one below `above`, until `above` reaches `stop`. */
   step(above: number, stop: number, target: number): void;
   /** Writes a tile to the board, and notes how it differs from `old`. Returns a bit for each changed row. */
-  scatter(at: number, old: number, target: number, scratch: number): number;
+  scatter(at: number, height: number, old: number, target: number, scratch: number): number;
   /** The tile's own live cells in a strip's rows. */
   count(at: number, stop: number, scratch: number): number;
 }
@@ -68,7 +67,7 @@ function gatherFunction(rowBytes: number): string {
 }
 
 function scatterFunction(rowBytes: number): string {
-  return `(func (export "scatter") (param $at i32) (param $old i32) (param $target i32) (param $scratch i32) (result i32)
+  return `(func (export "scatter") (param $at i32) (param $height i32) (param $old i32) (param $target i32) (param $scratch i32) (result i32)
   (local $row i32) (local $rows i32) (local $cells v128) (local $change v128) (local $changes v128) (local $alive v128)
   (loop
     (local.set $cells (i8x16.swizzle (v128.load (local.get $at))
@@ -83,7 +82,7 @@ function scatterFunction(rowBytes: number): string {
     (local.set $at ${advanced('at', 16)})
     (local.set $old ${advanced('old', rowBytes)})
     (local.set $target ${advanced('target', rowBytes)})
-    (br_if 0 (i32.lt_u (local.tee $row ${advanced('row', 1)}) (i32.const ${TILE_HEIGHT}))))
+    (br_if 0 (i32.lt_u (local.tee $row ${advanced('row', 1)}) (local.get $height))))
   (v128.store offset=${4 * CHANGED_COLUMNS} (local.get $scratch) (local.get $changes))
   (i32.store offset=${4 * ANY_ALIVE} (local.get $scratch) (v128.any_true (local.get $alive)))
   (local.get $rows))`;

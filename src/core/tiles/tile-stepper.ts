@@ -36,30 +36,39 @@ export class TileStepper {
     this.#base = this.#scratch.byteOffset;
   }
 
-  /** Advances a tile from buffer `source` into the other, and wakes whatever it disturbed. */
-  step(column: number, row: number, source: number, length: number): void {
-    const [board, slab, kernel, scratch, tile] = [
-      this.#board,
-      this.#slab,
-      this.#kernel,
-      this.#scratch,
-      this.#tile,
-    ];
+  /**
+   * Advances a tile's rows from `top` up to `bottom`, from buffer `source` into the other, and
+   * wakes whatever they disturbed.
+   */
+  step(
+    column: number,
+    row: number,
+    top: number,
+    bottom: number,
+    source: number,
+    length: number,
+  ): void {
+    const board = this.#board;
+    const slab = this.#slab;
+    const kernel = this.#kernel;
+    const scratch = this.#scratch;
+    const tile = this.#tile;
     const { width, height, edges } = board.plan;
     const x = (tile.x = column * TILE_WIDTH);
-    const y = (tile.y = row * TILE_HEIGHT);
+    const y = (tile.y = row * TILE_HEIGHT + top);
+    const rows = bottom - top;
     tile.width = Math.min(TILE_WIDTH, width - x);
-    tile.height = Math.min(TILE_HEIGHT, height - y);
+    tile.height = Math.min(rows, height - y);
     const atBorder =
       x === 0 ||
       x + TILE_WIDTH + 8 > width ||
       y - length < slab.from ||
-      y + TILE_HEIGHT + length > slab.to;
+      y + rows + length > slab.to;
 
     if (atBorder) gatherBorder(board, source, tile, length, scratch);
     else {
       const from = 4 * slab.at(source, y - length) + (x >> 3);
-      kernel.gather(this.#address(0, -length), this.#address(0, TILE_HEIGHT + length), from);
+      kernel.gather(this.#address(0, -length), this.#address(0, rows + length), from);
     }
     for (let level = 1; level <= length; level++) {
       const reach = length - level;
@@ -71,12 +80,15 @@ export class TileStepper {
       ? scatterBorder(board, source, tile, length, scratch)
       : kernel.scatter(
           this.#address(length, 0),
+          rows,
           4 * slab.at(source, y) + (x >> 3),
           4 * slab.at(source ^ 1, y) + (x >> 3),
           this.#base,
         );
 
-    this.#map.occupied[row * this.#map.columns + column] = scratch[ANY_ALIVE] === 0 ? 0 : 1;
+    const index = row * this.#map.columns + column;
+    if (scratch[ANY_ALIVE] !== 0) this.#map.occupied[index] = 1;
+    else if (rows === TILE_HEIGHT) this.#map.occupied[index] = 0;
     if (changedRows !== 0) this.#wakeAround(tile, changedRows, source ^ 1, length);
   }
 
@@ -113,7 +125,8 @@ export class TileStepper {
     // A change in the middle word is out of the neighbours' reach, so its exact place does not matter.
     const west = first === 0 ? 32 : lowestBit(first);
     const east = Math.min(this.#tile.width, third === 0 ? 64 : 96 - Math.clz32(third));
-    const [north, south] = [lowestBit(changedRows), 32 - Math.clz32(changedRows)];
+    const north = lowestBit(changedRows);
+    const south = 32 - Math.clz32(changedRows);
     this.#map.wake(
       buffer,
       x + west - reach,

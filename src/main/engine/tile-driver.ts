@@ -54,7 +54,7 @@ export class TileDriver {
     this.#prepare(length, every !== undefined);
     const counting = this.#counting;
 
-    const awake = this.#map.countAwake(this.#board.current);
+    const awake = this.#map.awake[this.#board.current].count();
     const wholePasses = Math.floor(most / length);
     if (awake === 0) return this.#sleep(generation, wholePasses, every);
     const alone = awake < LEAST_POOL_TILES;
