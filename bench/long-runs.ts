@@ -2,7 +2,7 @@
 
 import { compare, engine, type BenchOptions, type Field } from './compare.ts';
 import { peakMegabytes } from './costs.ts';
-import { COMMAND, lifeband, run, scratch, steppingTime } from './programs.ts';
+import { lifeband, scratch, steppingTime, summaryOf } from './programs.ts';
 
 export async function skipping(options: BenchOptions): Promise<void> {
   const jobs = [
@@ -49,13 +49,10 @@ export async function records(options: BenchOptions): Promise<void> {
   }
 
   const soup = 'run -s 4096 --seed 1';
-  const { stdout } = await run(process.execPath, [
-    COMMAND,
-    ...`${soup} --until-settled --json`.split(' '),
-  ]);
+  const { settledAt } = await summaryOf(`${soup} --until-settled`);
   for (const flags of ['', ' --no-skip']) {
     const field = {
-      plain: lifeband(`${soup} -g ${JSON.parse(stdout).settledAt}${flags}`),
+      plain: lifeband(`${soup} -g ${settledAt}${flags}`),
       '--until-settled': lifeband(`${soup} --until-settled${flags}`),
     };
     await compare(

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { Contender } from '../src/main/benchmark/race.ts';
-import type { Simulation } from '../src/main/index.ts';
+import type { RunSummary, Simulation } from '../src/main/index.ts';
 
 export const run = promisify(execFile);
 
@@ -38,12 +38,14 @@ export function lifeband(line: string, work?: number): Contender {
   return wallTime(process.execPath, [COMMAND, ...line.split(' ')], work);
 }
 
+export async function summaryOf(line: string): Promise<RunSummary> {
+  const { stdout } = await run(process.execPath, [COMMAND, ...line.split(' '), '--json']);
+  return JSON.parse(stdout);
+}
+
 /** A command's `seconds`, which leave out its start, fill and hash. */
 export function steppingTime(line: string): Contender {
-  return async () => {
-    const { stdout } = await run(process.execPath, [COMMAND, ...line.split(' '), '--json']);
-    return { work: 1, seconds: JSON.parse(stdout).seconds };
-  };
+  return async () => ({ work: 1, seconds: (await summaryOf(line)).seconds });
 }
 
 /** Golly on a torus, less the time that it takes to load the soup. */

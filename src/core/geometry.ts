@@ -14,6 +14,10 @@ export interface Rect extends Size {
   readonly y: number;
 }
 
+export interface Shape extends Size {
+  readonly edges: Edges;
+}
+
 export type Place = readonly [x: number, y: number];
 
 /** Keeps every coordinate, and every offset into a row, inside a signed 32-bit integer. */
@@ -53,5 +57,6 @@ export function formatSize({ width, height }: Size): string {
 
 /** The index from 0 to `length - 1` that any integer lands on, going round a ring. */
 export function wrap(index: number, length: number): number {
-  return ((index % length) + length) % length;
+  // Most are in range already, and dividing is slow. A zero is divided, in case it is −0.
+  return index > 0 && index < length ? index : ((index % length) + length) % length;
 }

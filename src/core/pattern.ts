@@ -1,6 +1,5 @@
-import { forEachBit } from './bits.ts';
 import { InputError } from './errors.ts';
-import type { CellSink } from './formats/format.ts';
+import { cellByCell, type CellSink } from './formats/format.ts';
 import { formatSize, type Edges, type Rect, type Size } from './geometry.ts';
 
 /** @internal */
@@ -85,12 +84,9 @@ export function transposePattern(pattern: Pattern): Pattern {
   const swapPlace = ({ x, y }: Offset): Offset => ({ x: y, y: x });
   const swapRect = (rect: Rect): Rect => ({ ...swapPlace(rect), ...swapSize(rect) });
   const swapSink = (sink: CellSink): CellSink => ({
+    ...cellByCell((x, y) => sink.run(y, x, 1)),
     measuring: sink.measuring,
     extend: (width, height) => sink.extend(height, width),
-    run(x, y, length) {
-      for (let cell = 0; cell < length; cell++) sink.run(y, x + cell, 1);
-    },
-    word: (x, y, bits) => forEachBit(bits, (bit) => sink.run(y, x + bit, 1)),
   });
   return {
     ...pattern,

@@ -11,6 +11,7 @@ import { Coordinator } from './engine/coordinator.ts';
 import { hashBoard } from './engine/hash.ts';
 import { noteDropped } from './engine/memory.ts';
 import { checkSettings, type KernelName, type SimulationOptions } from './engine/settings.ts';
+import { Turns } from './waiting.ts';
 
 export interface Progress {
   readonly generation: number;
@@ -38,9 +39,9 @@ export class Simulation {
   /** Pool threads; 0 if the calling thread computes. */
   readonly workers: number;
   readonly kernel: KernelName;
+  readonly #turns = new Turns();
   #coordinator: Coordinator | undefined;
   #lastGeneration = 0;
-  #queue: Promise<unknown> = Promise.resolve();
   #retracing = false;
   #closing: Promise<void> | undefined;
 
@@ -193,9 +194,7 @@ export class Simulation {
 
   /** @internal Has the board to itself, once earlier calls are done with it. */
   use<T>(action: (coordinator: Coordinator) => Promise<T>): Promise<T> {
-    const result = this.#queue.then(() => action(this.coordinator));
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#turns.take(() => action(this.coordinator));
   }
 
   /** @internal The same, for work that retraces the board's history, which an edit would falsify. */
@@ -211,7 +210,7 @@ export class Simulation {
     this.#lastGeneration = coordinator.generation;
     this.#coordinator = undefined;
     await coordinator.crew.close();
-    await this.#queue;
+    await this.#turns.finished();
     return boardBytes(coordinator.board.plan);
   }
 }

@@ -18,3 +18,19 @@ export async function briefly(work: Promise<unknown>, milliseconds: number): Pro
   ]);
   clearTimeout(timer);
 }
+
+/** Runs work one piece at a time, in the order asked. A failure is heard only by its own caller. */
+export class Turns {
+  #last: Promise<unknown> = Promise.resolve();
+
+  take<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#last.then(work);
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  /** Waits for all that has been asked so far. */
+  async finished(): Promise<void> {
+    await this.#last;
+  }
+}

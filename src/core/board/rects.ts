@@ -1,13 +1,5 @@
 import { checkInteger, InputError } from '../errors.ts';
-import {
-  checkPlace,
-  checkSize,
-  formatSize,
-  wrap,
-  type Edges,
-  type Rect,
-  type Size,
-} from '../geometry.ts';
+import { checkPlace, checkSize, formatSize, wrap, type Rect, type Shape } from '../geometry.ts';
 import type { Board } from './board.ts';
 
 /** A rectangle takes a byte a cell, in one array. */
@@ -31,8 +23,6 @@ export function writeRect(board: Board, rect: Rect, cells: ArrayLike<number>): v
   checkFits(rect, board.plan);
   visitRect(board, rect, (index, x, y) => board.setCell(x, y, Boolean(cells[index])));
 }
-
-type Shape = Size & { readonly edges: Edges };
 
 /** A part of a board to make a picture of. */
 export function checkRegion({ x, y, ...size }: Rect, board: Shape): Rect {

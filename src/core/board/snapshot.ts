@@ -41,12 +41,8 @@ export class Snapshot {
 
   /** Its own rows, packed, to be read or changed. */
   packedRows(): Int32Array[] {
-    const { height, stride } = this.#board.plan;
     this.#convert(false);
-    return Array.from({ length: height }, (_, y) => {
-      const { index, from } = this.#board.slabOf(y);
-      return this.#slabs[index].subarray((y - from) * stride, (y - from + 1) * stride);
-    });
+    return Array.from({ length: this.#board.plan.height }, (_, y) => this.#row(y));
   }
 
   restore(): void {
@@ -91,19 +87,22 @@ export class Snapshot {
   }
 
   readRow(y: number, packed: Int32Array): void {
-    const { index, from } = this.#board.slabOf(y);
-    const at = (y - from) * this.#board.plan.stride;
-    this.#board.layout(this.inLanes).read(this.#slabs[index], at, packed);
+    this.#board.layout(this.inLanes).read(this.#row(y), 0, packed);
   }
 
   /** Fills in rows of a snapshot that has never been taken. */
   paint(block: BitmapBlock): void {
-    const { width, stride } = this.#board.plan;
+    const { width } = this.#board.plan;
     for (const [y, row] of rowsOf(block)) {
-      const { index, from } = this.#board.slabOf(y);
-      const words = this.#slabs[index];
-      forEachWord(row, width, (x, bits) => (words[(y - from) * stride + (x >>> 5)] = bits));
+      const words = this.#row(y);
+      forEachWord(row, width, (x, bits) => (words[x >>> 5] = bits));
     }
+  }
+
+  #row(y: number): Int32Array {
+    const { stride } = this.#board.plan;
+    const { index, from } = this.#board.slabOf(y);
+    return this.#slabs[index].subarray((y - from) * stride, (y - from + 1) * stride);
   }
 
   #convert(inLanes: boolean): void {
@@ -111,9 +110,8 @@ export class Snapshot {
     const board = this.#board;
     const row = board.newRow();
     for (let y = 0; y < board.plan.height; y++) {
-      const { index, from } = board.slabOf(y);
       this.readRow(y, row);
-      board.layout(inLanes).write(this.#slabs[index], (y - from) * board.plan.stride, row);
+      board.layout(inLanes).write(this.#row(y), 0, row);
     }
     this.inLanes = inLanes;
   }

@@ -50,9 +50,8 @@ function takeNear(
   const wraps = plan.edges === 'wrap';
   const inside = x >= REACH && x < width - REACH;
   for (let nearY = y - REACH; nearY <= y + REACH; nearY++) {
-    const onBoard = nearY >= 0 && nearY < height;
-    if (!onBoard && !wraps) continue;
-    const row = rows[onBoard ? nearY : wrap(nearY, height)];
+    if (!wraps && (nearY < 0 || nearY >= height)) continue;
+    const row = rows[wrap(nearY, height)];
     const all = (1 << (2 * REACH + 1)) - 1;
     for (
       let bits = inside ? readBits(row, 0, x - REACH, 2 * REACH + 1) : all;
@@ -60,7 +59,7 @@ function takeNear(
       bits &= bits - 1
     ) {
       const nearX = x - REACH + lowestBit(bits);
-      const column = inside || !wraps ? nearX : wrap(nearX, width);
+      const column = wraps ? wrap(nearX, width) : nearX;
       if (column < 0 || column >= width || readBits(row, 0, column, 1) === 0) continue;
       row[column >>> 5] &= ~(1 << column);
       found.push(nearX, nearY);

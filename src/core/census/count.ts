@@ -67,8 +67,6 @@ async function countClusters(
   longestPeriod: number,
   { classifier, tally, pause }: Counting,
 ): Promise<number> {
-  const onto = (value: number, length: number): number =>
-    value >= 0 && value < length ? value : wrap(value, length);
   let failures = 0;
   let visited = 0;
   for (const cluster of takeClusters(clustered, plan)) {
@@ -77,7 +75,7 @@ async function countClusters(
     const live: number[] = [];
     for (let at = 0; cluster && at < cluster.length; at += 2) {
       const [x, y] = [cluster[at], cluster[at + 1]];
-      if (readBits(uncounted[onto(y, plan.height)], 0, onto(x, plan.width), 1)) live.push(x, y);
+      if (readBits(uncounted[wrap(y, plan.height)], 0, wrap(x, plan.width), 1)) live.push(x, y);
     }
     const found = live.length > 0 ? classifier.classify(live, longestPeriod) : null;
     if (!found) {
@@ -86,8 +84,8 @@ async function countClusters(
     }
     for (const [apgcode, cells] of found) tally.add(apgcode, 1, cells);
     for (let at = 0; at < live.length; at += 2) {
-      const x = onto(live[at], plan.width);
-      uncounted[onto(live[at + 1], plan.height)][x >>> 5] &= ~(1 << x);
+      const x = wrap(live[at], plan.width);
+      uncounted[wrap(live[at + 1], plan.height)][x >>> 5] &= ~(1 << x);
     }
   }
   return failures;

@@ -1,3 +1,4 @@
+import { forEachBit } from '../bits.ts';
 import type { Edges, Rect, Size } from '../geometry.ts';
 import type { ByteBuffer } from './byte-buffer.ts';
 
@@ -10,6 +11,18 @@ export interface CellSink {
   run(x: number, y: number, length: number): void;
   /** Up to 32 cells from `x` on, the first in the lowest bit. At least one is alive. */
   word(x: number, y: number, bits: number): void;
+}
+
+/** A sink for those who want the live cells one at a time. */
+export function cellByCell(visit: (x: number, y: number) => void): CellSink {
+  return {
+    measuring: false,
+    extend() {},
+    run(x, y, length) {
+      for (let cell = 0; cell < length; cell++) visit(x + cell, y);
+    },
+    word: (x, y, bits) => forEachBit(bits, (bit) => visit(x + bit, y)),
+  };
 }
 
 /** What a file says besides its live cells. */

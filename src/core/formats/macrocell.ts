@@ -1,8 +1,7 @@
 import { InputError, quote } from '../errors.ts';
 import { MAX_SIDE } from '../geometry.ts';
-import { parseCount } from '../values.ts';
 import type { CellSink, Format } from './format.ts';
-import { readRuleLine, setGollyOrigin } from './rule-line.ts';
+import { parseGeneration, readRuleLine, setGollyOrigin } from './rule-line.ts';
 import { addComment, cleanComment, LineReader } from './text.ts';
 
 /** Golly's quadtree, in which equal squares are stored once. */
@@ -53,8 +52,7 @@ class MacrocellReader extends LineReader {
   protected header(text: string): void {
     const { facts } = this;
     if (text.startsWith('#R')) this.#history = readRuleLine(text.slice(2), facts);
-    else if (text.startsWith('#G'))
-      facts.generation = parseCount('the generation', text.slice(2).replaceAll(',', ''));
+    else if (text.startsWith('#G')) facts.generation = parseGeneration(text.slice(2));
     else if (text.startsWith('#N')) facts.name ??= cleanComment(text.slice(2));
     else if (/^#FRAMES?\b/.test(text))
       throw new InputError('this is a Golly timeline; save a single frame of it');

@@ -3,7 +3,7 @@ import { formatSize, MAX_SIDE, type Size } from '../geometry.ts';
 import { parseCount } from '../values.ts';
 import type { CellSink, Format } from './format.ts';
 import { RleWriter } from './rle-writer.ts';
-import { readRuleLine, setGollyOrigin } from './rule-line.ts';
+import { parseGeneration, readRuleLine, setGollyOrigin } from './rule-line.ts';
 import { addComment, cleanComment, code, isBlank, LineReader, quoteCharacter } from './text.ts';
 
 /** Run-length encoding, as LifeWiki and Golly have it. */
@@ -186,8 +186,7 @@ class RleReader extends LineReader {
       const position = /\bPos\s*=\s*(-?\d+)\s*,\s*(-?\d+)/i.exec(text);
       const generation = /\bGen\s*=\s*(\S+)/i.exec(text);
       if (position) this.#position = { x: Number(position[1]), y: Number(position[2]) };
-      if (generation)
-        this.facts.generation = parseCount('the generation', generation[1].replaceAll(',', ''));
+      if (generation) this.facts.generation = parseGeneration(generation[1]);
     } else if (/^#r\s/.test(text)) this.#commentRule = text.slice(2);
     else if (text.startsWith('#N')) this.facts.name ??= cleanComment(text.slice(2));
     else addComment(this.facts, text.replace(/^#[CcDO]?/, ''));

@@ -44,6 +44,11 @@ function readBoard(suffix: string, facts: Facts): void {
   };
 }
 
+/** Golly may group a generation's digits with commas. */
+export function parseGeneration(text: string): number {
+  return parseCount('the generation', text.replaceAll(',', ''));
+}
+
 /** Golly counts from the middle of a board. This records where its (`x`, `y`) lies on ours. */
 export function setGollyOrigin(facts: Facts, x: number, y: number): void {
   if (!facts.board) return;

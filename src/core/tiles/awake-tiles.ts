@@ -1,3 +1,5 @@
+import { lowestBit } from '../bits.ts';
+
 /** A tile wakes by quarters of its height. Their four flags are read as one word. */
 export const QUARTER_ROWS = 8;
 /** Tiles side by side that one flag speaks for, so that a sparse row is quick to search. */
@@ -58,7 +60,7 @@ export class AwakeTiles {
         const quarters = tiles[row * columns + column];
         if (quarters === 0) continue;
         tiles[row * columns + column] = 0;
-        const first = (31 - Math.clz32(quarters & -quarters)) >> 3;
+        const first = lowestBit(quarters) >> 3;
         const last = (31 - Math.clz32(quarters)) >> 3;
         visit(column, row, first * QUARTER_ROWS, (last + 1) * QUARTER_ROWS);
       }

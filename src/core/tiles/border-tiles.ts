@@ -15,8 +15,7 @@ export function gatherBorder(
   const { height, edges } = board.plan;
   let slab = board.slabs[0];
   for (let row = -reach; row < tile.height + reach; row++) {
-    const inside = tile.y + row >= 0 && tile.y + row < height;
-    const y = inside ? tile.y + row : wrap(tile.y + row, height);
+    const y = wrap(tile.y + row, height);
     if (y < slab.from || y >= slab.to) slab = board.slabOf(y);
     const at = slab.at(source, y);
     const to = stripAt(0, row);

@@ -1,4 +1,4 @@
-import { wrap, type Edges, type Rect, type Size } from '../geometry.ts';
+import { wrap, type Rect, type Shape } from '../geometry.ts';
 import { AwakeTiles, QUARTER_ROWS } from './awake-tiles.ts';
 
 export const TILE_WIDTH = 96;
@@ -22,9 +22,9 @@ export class TileMap {
   readonly occupied: Uint8Array;
   /** Each tile's population at each generation of its last pass, while populations are wanted. */
   readonly populations: Uint16Array;
-  readonly #board: Size & { readonly edges: Edges };
+  readonly #board: Shape;
 
-  constructor(board: Size & { readonly edges: Edges }, memory?: SharedArrayBuffer) {
+  constructor(board: Shape, memory?: SharedArrayBuffer) {
     this.#board = board;
     this.columns = Math.ceil(board.width / TILE_WIDTH);
     this.rows = Math.ceil(board.height / TILE_HEIGHT);
@@ -54,12 +54,12 @@ export class TileMap {
     }
     const awake = this.awake[buffer];
     for (let y = top; y < bottom;) {
-      const wrappedY = y >= 0 && y < height ? y : wrap(y, height);
+      const wrappedY = wrap(y, height);
       const row = (wrappedY / TILE_HEIGHT) | 0;
       const tileTop = row * TILE_HEIGHT;
       const rows = Math.min(bottom - y, Math.min(height, tileTop + TILE_HEIGHT) - wrappedY);
       for (let x = left; x < right;) {
-        const wrappedX = x >= 0 && x < width ? x : wrap(x, width);
+        const wrappedX = wrap(x, width);
         const column = (wrappedX / TILE_WIDTH) | 0;
         awake.add(column, row, wrappedY - tileTop, wrappedY - tileTop + rows);
         x += Math.min(width, (column + 1) * TILE_WIDTH) - wrappedX;
@@ -84,13 +84,7 @@ export class TileMap {
     const { occupied, columns } = this;
     for (let tile = occupied.indexOf(1); tile >= 0; tile = occupied.indexOf(1, tile + 1)) {
       const [x, y] = [(tile % columns) * TILE_WIDTH, Math.floor(tile / columns) * TILE_HEIGHT];
-      this.wake(
-        buffer,
-        x - LONGEST_PASS,
-        y - LONGEST_PASS,
-        x + TILE_WIDTH + LONGEST_PASS,
-        y + TILE_HEIGHT + LONGEST_PASS,
-      );
+      this.wakeAround(buffer, { x, y, width: TILE_WIDTH, height: TILE_HEIGHT });
     }
   }
 }

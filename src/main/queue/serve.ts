@@ -1,8 +1,6 @@
-import { availableParallelism } from 'node:os';
-import { checkInteger, InputError, messageOf } from '../../core/errors.ts';
+import { InputError, messageOf } from '../../core/errors.ts';
 import type { BatchResult } from '../../core/sweep/batch.ts';
-import { MAX_WORKERS } from '../engine/settings.ts';
-import { isSmall, LocalRunner } from '../sweep/local-runner.ts';
+import { checkThreads, isSmall, LocalRunner } from '../sweep/local-runner.ts';
 import { briefly, unlessAborted } from '../waiting.ts';
 import { connect, QUEUE_NAME } from './connection.ts';
 import { checkJob, type QueueJob } from './protocol.ts';
@@ -27,8 +25,8 @@ const LOCKS = {
 
 /** Does the jobs of any sweep on a queue, until the signal fires. */
 export async function serveQueue(options: QueueWorkerOptions): Promise<never> {
-  const { workers = availableParallelism(), signal, onNote } = options;
-  checkInteger('the workers', workers, 1, MAX_WORKERS);
+  const { signal, onNote } = options;
+  const workers = checkThreads(options.workers);
   const { bullmq, redis, server } = await connect(options.queue, onNote, signal);
   const runner = new LocalRunner(workers, onNote);
   let hugeJobs = 0;

@@ -1,13 +1,15 @@
+import { availableParallelism } from 'node:os';
 import type { Piscina } from 'piscina';
 import { Tally } from '../../core/census/tally.ts';
-import { messageOf } from '../../core/errors.ts';
+import { checkInteger, messageOf } from '../../core/errors.ts';
 import type { Size } from '../../core/geometry.ts';
 import type { BatchResult, Outcome, SoupBatch } from '../../core/sweep/batch.ts';
 import { countBoard } from '../census.ts';
-import { defaultWorkers, likelyGenerations } from '../engine/settings.ts';
+import { defaultWorkers, likelyGenerations, MAX_WORKERS } from '../engine/settings.ts';
 import { startPool } from '../engine/pool.ts';
 import { runBoard } from '../run/run.ts';
 import { Simulation } from '../simulation.ts';
+import { Turns } from '../waiting.ts';
 import { Carriers } from './carriers.ts';
 
 const MOST_SMALL_CELLS = 2048 * 2048;
@@ -17,15 +19,19 @@ export function isSmall({ width, height }: Size): boolean {
   return Math.max(32, width) * height <= MOST_SMALL_CELLS;
 }
 
+export function checkThreads(workers: number = availableParallelism()): number {
+  return checkInteger('the workers', workers, 1, MAX_WORKERS);
+}
+
 /** Runs batches on this machine: small soups one to a thread, and huge ones in turn, in bands. */
 export class LocalRunner {
   readonly #threads: number;
   readonly #onNote: ((note: string) => void) | undefined;
   readonly #carriers = new Carriers();
   readonly #closed = new AbortController();
+  readonly #hugeTurns = new Turns();
   #pool: Promise<Piscina> | undefined;
   #huge: { key: string; simulation: Simulation } | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(threads: number, onNote?: (note: string) => void) {
     this.#threads = threads;
@@ -33,11 +39,7 @@ export class LocalRunner {
   }
 
   async run(batch: SoupBatch): Promise<BatchResult> {
-    if (!isSmall(batch)) {
-      const result = this.#turn.then(() => this.#runHuge(batch));
-      this.#turn = result.catch(() => {});
-      return result;
-    }
+    if (!isSmall(batch)) return this.#hugeTurns.take(() => this.#runHuge(batch));
     // A thread that dies fails its own task, and the pool replaces it.
     this.#pool ??= startPool('sweep/small-soups', this.#threads, undefined, () => {}, 16);
     const [pool, carrier] = await Promise.all([this.#pool, this.#carriers.for(batch)]);
@@ -51,7 +53,7 @@ export class LocalRunner {
   async close(): Promise<void> {
     this.#closed.abort();
     await (await this.#pool)?.destroy();
-    await this.#turn;
+    await this.#hugeTurns.finished();
     await this.#huge?.simulation.close();
   }
 

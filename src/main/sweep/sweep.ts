@@ -1,11 +1,10 @@
-import { availableParallelism, hostname } from 'node:os';
+import { hostname } from 'node:os';
 import { resolve } from 'node:path';
 import { censusCsv, type CensusEntry } from '../../core/census/tally.ts';
-import { checkInteger, InputError } from '../../core/errors.ts';
+import { InputError } from '../../core/errors.ts';
 import { formatSize } from '../../core/geometry.ts';
 import type { BatchResult } from '../../core/sweep/batch.ts';
 import { checkMemory } from '../engine/memory.ts';
-import { MAX_WORKERS } from '../engine/settings.ts';
 import { writeAtomically } from '../files/atomic-file.ts';
 import { whileClaiming } from '../files/claim.ts';
 import { isStream } from '../files/growing-file.ts';
@@ -13,7 +12,7 @@ import { checkOutputs, checkPlotName } from '../run/options.ts';
 import { unlessAborted } from '../waiting.ts';
 import { drawSweepPlot, type SweepGroup } from './groups.ts';
 import { Ledger } from './ledger.ts';
-import { isSmall, LocalRunner } from './local-runner.ts';
+import { checkThreads, isSmall, LocalRunner } from './local-runner.ts';
 import { checkSpec, type SweepOptions, type SweepSpec } from './options.ts';
 import { countSoups, type Executor, type Task } from './schedule.ts';
 
@@ -66,12 +65,12 @@ async function runSweep(spec: SweepSpec, options: SweepOptions): Promise<SweepSu
 }
 
 async function executorFor(spec: SweepSpec, options: SweepOptions): Promise<Executor> {
-  const { queue, workers = availableParallelism(), signal, onNote } = options;
+  const { queue, signal, onNote } = options;
   if (queue !== undefined) {
     const { queueExecutor } = await import('../queue/submit.ts');
     return queueExecutor(queue, options);
   }
-  checkInteger('the workers', workers, 1, MAX_WORKERS);
+  const workers = checkThreads(options.workers);
   for (const size of spec.sizes) {
     const bitsPerCell = spec.untilSettled || spec.census ? 4 : 2;
     const bytes = isSmall(size) ? 0 : (size.width * size.height * bitsPerCell) / 8;

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { text } from 'node:stream/consumers';
-import { forEachBit } from '../../core/bits.ts';
 import { InputError } from '../../core/errors.ts';
+import { cellByCell } from '../../core/formats/format.ts';
 import { bundledPatterns } from '../files/bundled.ts';
 import { loadPattern, parsePattern } from '../files/read-pattern.ts';
 import { Spool } from '../files/spool.ts';
@@ -55,14 +55,7 @@ function stamps(): Promise<Stamp[]> {
       const pattern = await loadPattern(path);
       const { x: left, y: top, width, height } = pattern.cells.live!;
       const cells: Place[] = [];
-      await pattern.cells.paint({
-        measuring: false,
-        extend() {},
-        run(x, y, length) {
-          for (let cell = 0; cell < length; cell++) cells.push([x + cell - left, y - top]);
-        },
-        word: (x, y, bits) => forEachBit(bits, (bit) => cells.push([x + bit - left, y - top])),
-      });
+      await pattern.cells.paint(cellByCell((x, y) => cells.push([x - left, y - top])));
       return { name, width, height, cells };
     }),
   );

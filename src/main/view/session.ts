@@ -6,6 +6,7 @@ import { parseCount, parseDensity, parseSize } from '../../core/values.ts';
 import type { SimulationOptions } from '../engine/settings.ts';
 import type { Display } from '../play/game-loop.ts';
 import { Simulation } from '../simulation.ts';
+import { Turns } from '../waiting.ts';
 import { Pacer } from './pacer.ts';
 import type { Command, Status, Window } from './protocol.ts';
 import { Stage } from './stage.ts';
@@ -30,8 +31,7 @@ export class Session {
   #failure: string | undefined;
   /** While a game loop does the stepping: whether it is still to start, with the first page. */
   #game: 'waiting' | 'running' | undefined;
-  /** Changes are made one at a time, and in order. */
-  #changes: Promise<unknown> = Promise.resolve();
+  readonly #changes = new Turns();
   #closed = false;
 
   /** It closes the simulations that it makes, but not this one. */
@@ -45,12 +45,14 @@ export class Session {
   /** Steps whenever a page has asked for play, until the session is closed. */
   async serve(): Promise<void> {
     while (await this.#untilDue(() => !this.#closed)) {
-      await this.#inOrder(async () => {
-        if (this.#playing) await this.#advance(this.#pacer.take());
-      }).catch((error: unknown) => {
-        this.#failure = messageOf(error);
-        this.#playing = false;
-      });
+      await this.#changes
+        .take(async () => {
+          if (this.#playing) await this.#advance(this.#pacer.take());
+        })
+        .catch((error: unknown) => {
+          this.#failure = messageOf(error);
+          this.#playing = false;
+        });
       this.#announce();
       await nextTurn();
     }
@@ -68,7 +70,7 @@ export class Session {
       ready: async () => {
         await nextTurn();
         if (!(await this.#untilDue(() => this.#game !== undefined))) return false;
-        await this.#inOrder(() => this.stage.keepStart());
+        await this.#changes.take(() => this.stage.keepStart());
         this.#pacer.take(1);
         return this.#game !== undefined;
       },
@@ -108,7 +110,7 @@ export class Session {
 
   async obey(command: Command): Promise<void> {
     if (command.type === 'soup') return this.#newSoup(command);
-    await this.#inOrder(async () => {
+    await this.#changes.take(async () => {
       switch (command.type) {
         case 'play':
         case 'pause':
@@ -144,7 +146,7 @@ export class Session {
     this.#closed = true;
     this.#takeOver();
     this.#announce();
-    await this.#inOrder(() => this.#retire(this.stage));
+    await this.#changes.take(() => this.#retire(this.stage));
   }
 
   async #newSoup(form: Extract<Command, { type: 'soup' }>): Promise<void> {
@@ -161,7 +163,7 @@ export class Session {
   /** The old board goes only once the new one is whole. */
   async #replace(simulation: Simulation, pattern?: Pattern): Promise<void> {
     if (this.#closed) return simulation.close();
-    await this.#inOrder(async () => {
+    await this.#changes.take(async () => {
       const old = this.stage;
       this.stage = new Stage(simulation, pattern);
       this.#failure = undefined;
@@ -225,12 +227,6 @@ export class Session {
 
   /** Has the present stage, which is not replaced meanwhile. */
   withStage<T>(use: (stage: Stage) => Promise<T>): Promise<T> {
-    return this.#inOrder(() => use(this.stage));
-  }
-
-  #inOrder<T>(change: () => Promise<T>): Promise<T> {
-    const result = this.#changes.then(change);
-    this.#changes = result.catch(() => {});
-    return result;
+    return this.#changes.take(() => use(this.stage));
   }
 }
