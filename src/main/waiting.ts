@@ -11,7 +11,7 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefin
 
 /** Waits for work that may never end, or fail, for a short while at most. */
 export async function briefly(work: Promise<unknown>, milliseconds: number): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   await Promise.race([
     work.catch(() => {}),
     new Promise((resolve) => (timer = setTimeout(resolve, milliseconds))),

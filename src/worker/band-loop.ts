@@ -2,12 +2,17 @@ import { bandOf, type Band } from '../core/bands.ts';
 import type { BoardPlan } from '../core/board/plan.ts';
 import type { Workplace } from './workplace.ts';
 
+/** Counts the population after `first` generations of a job, and every `every` from there. */
+export interface Sampling {
+  readonly first: number;
+  readonly every: number;
+}
+
 export interface StepJob {
   readonly generations: number;
   /** Generations for each pass over a band. No band may have fewer than twice as many rows. */
   readonly depth: number;
-  /** Counts the population after `first` generations of this job, and every `every` from there. */
-  readonly sampling: { readonly first: number; readonly every: number } | undefined;
+  readonly sampling: Sampling | undefined;
 }
 
 /** In one job. It bounds the populations returned, and the barrier's 32-bit counters. */

@@ -1,9 +1,10 @@
-import { lowestBit, readBits } from '../bits.ts';
+import { lowBits, lowestBit, readBits } from '../bits.ts';
 import type { BoardPlan } from '../board/plan.ts';
 import { wrap } from '../geometry.ts';
 
 /** Cells further apart than this have no neighbour in common, so cannot affect each other. */
 const REACH = 2;
+const SPAN = 2 * REACH + 1;
 /** The most cells in a cluster that is worth classifying. */
 const LARGEST = 10_000;
 
@@ -52,9 +53,8 @@ function takeNear(
   for (let nearY = y - REACH; nearY <= y + REACH; nearY++) {
     if (!wraps && (nearY < 0 || nearY >= height)) continue;
     const row = rows[wrap(nearY, height)];
-    const all = (1 << (2 * REACH + 1)) - 1;
     for (
-      let bits = inside ? readBits(row, 0, x - REACH, 2 * REACH + 1) : all;
+      let bits = inside ? readBits(row, 0, x - REACH, SPAN) : lowBits(SPAN);
       bits !== 0;
       bits &= bits - 1
     ) {

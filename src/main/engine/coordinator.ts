@@ -5,6 +5,7 @@ import type { Snapshot } from '../../core/board/snapshot.ts';
 import { placePattern, type Pattern } from '../../core/pattern.ts';
 import type { Rect } from '../../core/geometry.ts';
 import type { Soup } from '../../core/soup.ts';
+import type { Sampling } from '../../worker/band-loop.ts';
 import { Barrier } from '../../worker/barrier.ts';
 import { Workplace, type Setup } from '../../worker/workplace.ts';
 import type { Batch } from './batch.ts';
@@ -148,9 +149,11 @@ export class Coordinator {
       board.inLanes = !board.inLanes;
     }
 
-    const stepBands = (limit: number): Promise<Batch> => this.#stepBands(limit, every);
+    const sampling =
+      every === undefined ? undefined : { first: every - (this.generation % every), every };
+    const stepBands = (limit: number): Promise<Batch> => this.#stepBands(limit, sampling);
     const batch = await (tiled
-      ? skipper.stepTiles(this.generation, most, every)
+      ? skipper.stepTiles(most, sampling)
       : (skipper?.stepBands(most, stepBands) ?? stepBands(most)));
     board.swapBuffers(batch.swaps);
     this.generation += batch.generations;
@@ -183,11 +186,9 @@ export class Coordinator {
     return this.#scratch.subarray(0, bytes);
   }
 
-  async #stepBands(most: number, every?: number): Promise<Batch> {
+  async #stepBands(most: number, sampling?: Sampling): Promise<Batch> {
     this.view().refreshGhostRows();
     const generations = this.#pace.nextBatch(most);
-    const sampling =
-      every === undefined ? undefined : { first: every - (this.generation % every), every };
     const start = performance.now();
     const shares = await this.crew.run('stepBands', {
       generations,

@@ -70,6 +70,9 @@ export function defaultWorkers({ width, height }: Size): number {
   return useful < 2 ? 0 : Math.min(useful, availableParallelism(), MAX_WORKERS);
 }
 
+/** The options that say how a board is computed, and change no result. */
+export type EngineOptions = Pick<SimulationOptions, 'workers' | 'kernel' | 'skip' | 'onNote'>;
+
 /** About how many generations a soup takes to settle. */
 const SOUP_LIFE = 4000;
 

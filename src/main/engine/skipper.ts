@@ -1,15 +1,17 @@
 import type { Board } from '../../core/board/board.ts';
 import type { Snapshot } from '../../core/board/snapshot.ts';
 import type { Rect } from '../../core/geometry.ts';
+import { SIMD_LANES } from '../../core/kernels/simd.ts';
 import { ActivitySample } from '../../core/tiles/activity.ts';
 import { LONGEST_PASS, type TileMap } from '../../core/tiles/tile-map.ts';
+import type { Sampling } from '../../worker/band-loop.ts';
 import type { Batch } from './batch.ts';
-import type { TileDriver } from './tile-driver.ts';
+import { passWork, type TileDriver } from './tile-driver.ts';
 
 /** With this share of tiles awake, tiles take as long as 128-bit vectors do for the whole board. */
 const EVEN_SHARE = 0.36;
 /** The work of one generation of a tile in a full pass, in the driver's units. */
-const WORK_PER_GENERATION = (LONGEST_PASS + 4) / LONGEST_PASS;
+const WORK_PER_GENERATION = passWork(LONGEST_PASS) / LONGEST_PASS;
 /** A change of layout and back costs about this much work a tile. */
 const SWITCH_WORK = 60;
 const FIRST_WAIT = 120;
@@ -35,7 +37,7 @@ export class Skipper {
     this.#board = board;
     this.#map = map;
     this.#driver = driver;
-    this.#evenShare = (EVEN_SHARE * 128) / board.plan.lanes;
+    this.#evenShare = (EVEN_SHARE * SIMD_LANES) / board.plan.lanes;
   }
 
   get tiled(): boolean {
@@ -78,8 +80,8 @@ export class Skipper {
     else this.#map.wakeAround(this.#board.current, rect);
   }
 
-  async stepTiles(generation: number, most: number, every?: number): Promise<Batch> {
-    const batch = await this.#driver.step(generation, most, every);
+  async stepTiles(most: number, sampling?: Sampling): Promise<Batch> {
+    const batch = await this.#driver.step(most, sampling);
     const { count } = this.#map;
     const even = batch.generations * WORK_PER_GENERATION * this.#evenShare;
     this.#age += batch.generations;

@@ -2,6 +2,7 @@ import type { Board } from '../../core/board/board.ts';
 import type { Rule } from '../../core/rule.ts';
 import { STRIDE } from '../../core/settling/search.ts';
 import { LONGEST_PASS, type TileMap } from '../../core/tiles/tile-map.ts';
+import type { Sampling } from '../../worker/band-loop.ts';
 import type { Batch } from './batch.ts';
 import type { Crew } from './crew.ts';
 
@@ -15,6 +16,11 @@ const MOST_SLEEPING_SAMPLES = 10_000;
 const LONG_STEP = 600;
 /** With fewer tiles than this in a pass, the barrier costs about what a pool saves. */
 const LEAST_POOL_TILES = 256;
+
+/** The work of a tile in one pass. Copying it in and out costs about as much as four generations. */
+export function passWork(length: number): number {
+  return length + 4;
+}
 
 /** Advances a packed board by passes over the tiles that are awake. */
 export class TileDriver {
@@ -45,18 +51,18 @@ export class TileDriver {
   }
 
   /** `work` is the tiles computed, each weighed as if it were the generations it took. */
-  async step(generation: number, most: number, every?: number): Promise<Batch & { work: number }> {
+  async step(most: number, sampling?: Sampling): Promise<Batch & { work: number }> {
     const module = (this.#module ??= (await import('./assemble.ts')).assembleTiles(
       this.#board.plan,
       this.#rule,
     ));
     const length = passLength(this.#length, most);
-    this.#prepare(length, every !== undefined);
+    this.#prepare(length, sampling !== undefined);
     const counting = this.#counting;
 
     const awake = this.#map.awake[this.#board.current].count();
     const wholePasses = Math.floor(most / length);
-    if (awake === 0) return this.#sleep(generation, wholePasses, every);
+    if (awake === 0) return this.#sleep(wholePasses, sampling);
     const alone = awake < LEAST_POOL_TILES;
     const affordable = Math.ceil((BATCH_TILES * (alone ? 1 : this.#crew.threads)) / awake);
     this.#lastPasses = Math.min(affordable, MOST_PASSES, 2 * this.#lastPasses);
@@ -71,26 +77,21 @@ export class TileDriver {
     const populations: number[] = [];
     for (let done = 0; counting && done < generations; done++) {
       for (const { changes } of shares) this.#populations[done % length] += changes[done];
-      if (every && (generation + done + 1) % every === 0)
+      if (sampling && done + 1 === sampling.first + populations.length * sampling.every)
         populations.push(this.#populations[done % length]);
     }
-    // Copying a tile in and out costs about as much as four generations.
-    const work = shares.reduce((sum, { tiles }) => sum + tiles, 0) * (length + 4);
+    const work = shares.reduce((sum, { tiles }) => sum + tiles, 0) * passWork(length);
     return { generations, swaps: passes, populations, work };
   }
 
   /** With every tile asleep, each pass is like the last. */
-  #sleep(generation: number, passes: number, every?: number): Batch & { work: number } {
+  #sleep(passes: number, sampling?: Sampling): Batch & { work: number } {
+    const { first, every } = sampling ?? { first: Infinity, every: Infinity };
     const length = this.#length;
-    const generations = length * Math.min(passes, MOST_SLEEPING_SAMPLES * (every ?? Infinity));
+    const generations = length * Math.min(passes, MOST_SLEEPING_SAMPLES * every);
     const populations: number[] = [];
-    for (
-      let done = every && every - (generation % every);
-      done && done <= generations;
-      done += every!
-    ) {
+    for (let done = first; done <= generations; done += every)
       populations.push(this.#populations[(done - 1) % length]);
-    }
     return { generations, swaps: 0, populations, work: 0 };
   }
 

@@ -3,15 +3,13 @@ import { messageOf } from '../../core/errors.ts';
 import { checkEdges } from '../../core/geometry.ts';
 import type { Pattern } from '../../core/pattern.ts';
 import { parseCount, parseDensity, parseSize } from '../../core/values.ts';
-import type { SimulationOptions } from '../engine/settings.ts';
+import type { EngineOptions } from '../engine/settings.ts';
 import type { Display } from '../play/game-loop.ts';
 import { Simulation } from '../simulation.ts';
 import { Turns } from '../waiting.ts';
 import { Pacer } from './pacer.ts';
 import type { Command, Status, Window } from './protocol.ts';
 import { Stage } from './stage.ts';
-
-export type EngineOptions = Pick<SimulationOptions, 'workers' | 'kernel' | 'skip' | 'onNote'>;
 
 /** A board up to this size would flash past if it ran flat out. */
 const MOST_SLOW_CELLS = 2048 * 2048;

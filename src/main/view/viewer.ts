@@ -6,16 +6,13 @@ import { checkInteger, InputError, messageOf } from '../../core/errors.ts';
 import type { Pattern } from '../../core/pattern.ts';
 import { codeOf, reasonOf } from '../files/errors.ts';
 import type { Simulation } from '../simulation.ts';
-import type { SimulationOptions } from '../engine/settings.ts';
+import type { EngineOptions } from '../engine/settings.ts';
 import { admit, SAFE_HEADERS } from './guard.ts';
 import { ROUTES, sendJson } from './routes.ts';
 import { Session } from './session.ts';
 
 /** `workers`, `kernel` and `skip` are for the boards that the user starts in the page. */
-export interface ViewOptions extends Pick<
-  SimulationOptions,
-  'workers' | 'kernel' | 'skip' | 'onNote'
-> {
+export interface ViewOptions extends EngineOptions {
   /** Default: any that is free. */
   readonly port?: number;
   /** What the board was filled with, for its name and comments. */

@@ -14,6 +14,8 @@ import { watchTheme, type Theme } from './theme.ts';
 import { Tools } from './tools.ts';
 
 const RETRY_MILLISECONDS = 2000;
+/** Above this many generations a second, there is always something new to show. */
+const FAST_RATE = 30;
 /** Figures that change faster than this cannot be read, and laying them out is not free. */
 const READOUT_MILLISECONDS = 100;
 
@@ -48,7 +50,7 @@ function draw(): void {
   );
   setText('scale', place ? `${zoom} · column ${place[0]}, row ${place[1]}` : zoom);
 
-  if (frame.status.rate > 30 && performance.now() - readAt < READOUT_MILLISECONDS) return;
+  if (frame.status.rate > FAST_RATE && performance.now() - readAt < READOUT_MILLISECONDS) return;
   readAt = performance.now();
   showFigures(frame.status, board);
   drawHistory(frame.status, theme);
@@ -75,7 +77,7 @@ function moved(): void {
 }
 
 async function nextFrame(): Promise<void> {
-  if (frame && !isStale() && !(frame.status.playing && frame.status.rate > 30)) {
+  if (frame && !isStale() && !(frame.status.playing && frame.status.rate > FAST_RATE)) {
     waiting = new AbortController();
     // A hidden tab lets go of its connection, since a browser allows a server only a few.
     if (document.hidden) await redraw();

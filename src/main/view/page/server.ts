@@ -1,5 +1,6 @@
 // The page's side of the conversation with the server.
 
+import { Turns } from '../../waiting.ts';
 import {
   MOST_UPLOAD_BYTES,
   WARNING_HEADER,
@@ -49,11 +50,11 @@ export async function changeAfter(version: number, signal: AbortSignal): Promise
   await (await ask(`change?after=${version}`, { signal })).json();
 }
 
-let queue = Promise.resolve();
+const turns = new Turns();
 
 /** Does what the user asked for, in the order asked, and shows any error or warning. */
 function inTurn(action: () => Promise<string | void>): Promise<void> {
-  queue = queue.then(async () => {
+  return turns.take(async () => {
     const timer = setTimeout(() => (element('busy').hidden = false), BUSY_AFTER_MILLISECONDS);
     try {
       showError((await action()) ?? undefined);
@@ -63,7 +64,6 @@ function inTurn(action: () => Promise<string | void>): Promise<void> {
     clearTimeout(timer);
     element('busy').hidden = true;
   });
-  return queue;
 }
 
 export function send(command: Command): Promise<void> {
