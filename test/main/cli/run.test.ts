@@ -96,16 +96,14 @@ describe.skipIf(process.platform !== 'linux')('on Linux', () => {
   const confined = (...args: string[]) =>
     start('sh', ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, ...args], {
       cwd: ROOT,
+      // Or else the kernel would depend on what other tests have compiled.
+      env: { ...process.env, LIFEBAND_NATIVE: '0' },
     }).done;
 
-  test('under ulimit -v the command still has a vector kernel, with 16 workers', async () => {
+  test('under ulimit -v the command still has simd, with 16 workers', async () => {
     const { stdout } = await confined(BIN, ...'run -s 1024 --seed 1 -g 20 -w 16 --json'.split(' '));
     const { hash } = await summaryOf('run -s 1024 --seed 1 -g 20');
-    expect(JSON.parse(stdout)).toMatchObject({
-      kernel: expect.stringMatching(/simd|native/),
-      workers: 16,
-      hash,
-    });
+    expect(JSON.parse(stdout)).toMatchObject({ kernel: 'simd', workers: 16, hash });
   });
 
   test('under ulimit -v the library falls back to scalar, with a note', async () => {
