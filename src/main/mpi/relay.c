@@ -20,6 +20,7 @@ enum { MOST_AHEAD = 8 };
 enum { SHORTEST_NAP = 20, TRANSFER_NAP = 100, LONGEST_NAP = 2000, NAP_SHARE = 8 };
 /* A library may move only one piece of a message for each call. */
 enum { CALLS_BETWEEN_NAPS = 4 };
+enum { QUIET_MICROSECONDS = 100000, FINALIZE_SECONDS = 10 };
 
 typedef struct { int peer, length; } Header;
 typedef struct Message {
@@ -129,6 +130,21 @@ static int nap(long microseconds) {
   return select(TO_NODE + 1, &readable, &writable, NULL, &limit) > 0 && FD_ISSET(FROM_NODE, &readable);
 }
 
+static void give_up(int signal_number) {
+  static const char note[] = "lifeband: the job is over, but MPI did not shut down\n";
+  (void)signal_number;
+  _exit(rank == 0 && write(STDERR_FILENO, note, sizeof note - 1) < 0);
+}
+
+/* In MPI_Finalize over TCP, MPICH 4.0 stops answering once its own goodbyes have been answered. A
+ * rank that answered one while it still polled would wait for ever, so all first fall quiet. */
+static void finalize(void) {
+  if (ranks > 1) usleep(QUIET_MICROSECONDS);
+  signal(SIGALRM, give_up);
+  alarm(FINALIZE_SECONDS);
+  MPI_Finalize();
+}
+
 int main(int argc, char **argv) {
   /* A launcher signals the whole process group, and Node needs this process to save a checkpoint. */
   int ignored[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE};
@@ -153,6 +169,6 @@ int main(int argc, char **argv) {
     if (nap(length)) take_from_node(), waited = 0;
     else if (length == longest && getppid() != node) lose_node();
   }
-  MPI_Finalize();
+  finalize();
   return 0;
 }

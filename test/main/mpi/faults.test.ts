@@ -68,6 +68,14 @@ describe.skipIf(noMpi)('under MPI', () => {
     await expectOneMessage(onRanks(3, line, { env }), message);
   });
 
+  // The ranks race as they leave, so one job is not enough to tell.
+  test.each([4, 5, 6])('%i ranks that talk over TCP all leave', async (ranks) => {
+    const env = { MPIR_CVAR_NOLOCAL: '1', UCX_TLS: 'tcp,self', UCX_NET_DEVICES: 'lo' };
+    const { code, stdout, stderr } = await onRanks(ranks, 'run -s 256 -g 10', { env }).done;
+    expect(stderr).not.toMatch(/did not shut down/);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/hash/)]);
+  });
+
   test('ranks with different options are refused', async () => {
     const groups = [1, 2].map((seed) => commandOn(1, `run --mpi -s 64 --seed ${seed}`));
     await expectOneMessage(mpiexec(groups), /differ in --seed: rank 0 has 1, and rank 1 has 2/);
