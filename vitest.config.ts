@@ -3,14 +3,15 @@ import { defineConfig } from 'vitest/config';
 
 const at = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
-const quick = {
-  include: ['test/**/*.test.ts'],
-  exclude: ['test/slow/**'],
+/** The tests in a folder, less those in some folders below it. */
+const testsIn = (folder: string, ...except: string[]) => ({
+  include: [`${folder}/**/*.test.ts`],
+  exclude: except.map((name) => `${folder}/${name}/**`),
   testTimeout: 120_000,
   // Files share their processes, so that modules load and warm up once.
   isolate: false,
   restoreMocks: true,
-};
+});
 
 export default defineConfig({
   // A test names a source, and gets its built module, as pool threads and the command do.
@@ -28,8 +29,9 @@ export default defineConfig({
     },
     globalSetup: 'test/support/build.ts',
     projects: [
-      { extends: true, test: { ...quick, name: 'quick' } },
-      { extends: true, test: { ...quick, name: 'soak', env: { SOAK: '1' } } },
+      { extends: true, test: { ...testsIn('test', 'systems', 'slow'), name: 'quick' } },
+      { extends: true, test: { ...testsIn('test/systems'), name: 'systems' } },
+      { extends: true, test: { ...testsIn('test', 'slow'), name: 'soak', env: { SOAK: '1' } } },
       {
         extends: true,
         test: {
