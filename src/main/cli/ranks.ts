@@ -66,6 +66,6 @@ export async function inTurn(speak: () => Promise<number>): Promise<number> {
   if (hasJoined || !launch || !process.argv.includes('--mpi')) return speak();
   if (launch.rank > 0) await sleep(DEFERENCE_MILLISECONDS + launch.rank * 100);
   const code = await speak();
-  if (code !== 0) abortLaunch(code);
+  if (code !== 0) await abortLaunch(code);
   return code;
 }

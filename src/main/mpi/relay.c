@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/select.h>
 #include <unistd.h>
 
@@ -20,7 +21,7 @@ enum { MOST_AHEAD = 8 };
 enum { SHORTEST_NAP = 20, TRANSFER_NAP = 100, LONGEST_NAP = 2000, NAP_SHARE = 8 };
 /* A library may move only one piece of a message for each call. */
 enum { CALLS_BETWEEN_NAPS = 4 };
-enum { QUIET_MICROSECONDS = 100000, FINALIZE_SECONDS = 10 };
+enum { QUIET_MICROSECONDS = 100000, FINALIZE_SECONDS = 10, READER_MICROSECONDS = 2000000 };
 
 typedef struct { int peer, length; } Header;
 typedef struct Message {
@@ -36,8 +37,18 @@ static Message *sending, *arriving;
 static long delivered;
 static pid_t node;
 
+/* An abort makes MPICH's launcher drop the output that it has not read. */
+static void await_reader(void) {
+  int unread;
+  for (long waited = 0; waited < READER_MICROSECONDS; waited += LONGEST_NAP) {
+    if (ioctl(STDERR_FILENO, FIONREAD, &unread) < 0 || unread == 0) return;
+    usleep(LONGEST_NAP);
+  }
+}
+
 static void fail(const char *cause) {
   fprintf(stderr, "lifeband: rank %d %s\n", rank, cause);
+  await_reader();
   MPI_Abort(MPI_COMM_WORLD, 1);
   exit(1);
 }

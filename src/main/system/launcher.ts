@@ -1,6 +1,10 @@
 // What an MPI launcher tells each process, before any MPI is loaded.
 
+import { once } from 'node:events';
 import { writeSync } from 'node:fs';
+import { briefly } from './waiting.ts';
+
+const ANSWER_MILLISECONDS = 2000;
 
 export interface Launch {
   readonly launcher: string;
@@ -33,11 +37,24 @@ export function launcherDescriptor(): number | undefined {
  * For a rank that is about to exit without having joined. Open MPI then ends the other ranks, but
  * MPICH would leave them waiting for it, unless it is told in its PMI protocol.
  */
-export function abortLaunch(exitCode: number): void {
+export async function abortLaunch(exitCode: number): Promise<void> {
   const descriptor = launcherDescriptor();
+  if (descriptor === undefined) return;
+  await briefly(greetLauncher(descriptor), ANSWER_MILLISECONDS);
   try {
-    if (descriptor !== undefined) writeSync(descriptor, `cmd=abort exitcode=${exitCode}\n`);
+    writeSync(descriptor, `cmd=abort exitcode=${exitCode}\n`);
   } catch {
     // The launcher has gone already.
   }
+}
+
+/**
+ * An abort makes the launcher drop the output that it has not read. One loop of its reads both, so
+ * what was printed before a command that it has answered is safe.
+ */
+async function greetLauncher(descriptor: number): Promise<void> {
+  const { Socket } = await import('node:net');
+  const line = new Socket({ fd: descriptor });
+  line.on('error', () => {}).write('cmd=init pmi_version=1 pmi_subversion=1\n');
+  await once(line, 'data');
 }
