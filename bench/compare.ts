@@ -54,23 +54,19 @@ export async function compare(
   { rounds }: BenchOptions,
 ): Promise<Map<string, number>> {
   const names = Object.keys(field).filter((name) => field[name]);
-  const wholeJobs = new Set<string>();
   const rates = await race(
-    names.map((name) => async () => {
-      const run = await field[name]!();
-      if (run.work === 1) wholeJobs.add(name);
-      return run;
-    }),
+    names.map((name) => field[name]!),
     rounds,
   );
   for (const simulation of open.splice(0)) await simulation.close();
 
   const row = (...cells: string[]): boolean => process.stdout.write(tableRow(cells, [-62, 9, -24]));
   console.log(`\n${title}`);
-  rates.forEach(({ median, min, max }, index) => {
-    const [middle, least, greatest] = wholeJobs.has(names[index])
-      ? [median, max, min].map((rate) => formatDuration(1 / rate))
-      : [median, min, max].map((rate) => `${formatRate(rate)}/s`);
+  rates.forEach(({ median, min, max, work }, index) => {
+    const [middle, least, greatest] =
+      work === 1
+        ? [median, max, min].map((rate) => formatDuration(1 / rate))
+        : [median, min, max].map((rate) => `${formatRate(rate)}/s`);
     row(`  ${names[index]}`, middle, `(${least} to ${greatest})`);
   });
   for (const pair of ratios) {

@@ -10,6 +10,8 @@ export interface Rate {
   readonly max: number;
   /** In the order that they were taken. */
   readonly samples: readonly number[];
+  /** What the last run did. */
+  readonly work: number;
 }
 
 export function medianOf(values: readonly number[]): number {
@@ -20,10 +22,12 @@ export function medianOf(values: readonly number[]): number {
 /** Runs the contenders in turn, round after round, so that a noisy spell hits all of them alike. */
 export async function race(contenders: readonly Contender[], rounds: number): Promise<Rate[]> {
   const bench = new Bench({ iterations: 1, time: 0, warmup: false, throws: true });
+  const works: number[] = [];
   contenders.forEach((contender, index) => {
     // Timed as milliseconds for one unit of work, tinybench's throughput is work a second.
     const timed = async (): Promise<{ overriddenDuration: number }> => {
       const { work, seconds } = await contender();
+      works[index] = work;
       return { overriddenDuration: (1000 * seconds) / work };
     };
     bench.add(String(index), timed, { async: true });
@@ -37,10 +41,11 @@ export async function race(contenders: readonly Contender[], rounds: number): Pr
       if (round > 0 && result.state === 'completed') rates[index].push(result.throughput.mean);
     }
   }
-  return rates.map((runs) => ({
+  return rates.map((runs, index) => ({
     median: medianOf(runs),
     min: Math.min(...runs),
     max: Math.max(...runs),
     samples: runs,
+    work: works[index],
   }));
 }
