@@ -9,10 +9,10 @@ export const BIN = `${ROOT}dist/main/cli/bin.js`;
 type Options = SpawnOptions & { input?: string | Uint8Array };
 
 export function start(program: string, args: string[], { input, ...options }: Options = {}) {
-  const child = spawn(program, args, { ...options, stdio: 'pipe' });
+  const child = spawn(program, args, options);
   const output = { stdout: '', stderr: '' };
   child.stdout.on('data', (data) => (output.stdout += data));
-  child.stderr.on('data', (data) => (output.stderr += data));
+  child.stderr?.on('data', (data) => (output.stderr += data));
   child.stdin.on('error', () => {}).end(input);
   onTestFinished(() => void child.kill('SIGKILL'));
   const done = new Promise<typeof output & { code: number | null }>((resolve) => {

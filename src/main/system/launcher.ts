@@ -49,8 +49,8 @@ export async function abortLaunch(exitCode: number): Promise<void> {
 }
 
 /**
- * An abort makes the launcher drop the output that it has not read. One loop of its reads both, so
- * what was printed before a command that it has answered is safe.
+ * An abort makes the launcher drop the output that it has not read. It reads output and commands in
+ * one loop, so once it has answered a command, what was printed earlier is safe.
  */
 async function greetLauncher(descriptor: number): Promise<void> {
   const { Socket } = await import('node:net');

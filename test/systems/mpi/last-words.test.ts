@@ -1,49 +1,42 @@
 // MPICH's launcher exits as soon as it hears of an abort, and drops the output that it has not read.
 
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { BIN } from '../../support/command.ts';
+import { launch } from '../../support/command.ts';
 import { noMpi } from '../../support/mpi.ts';
 import { scratch, until } from '../../support/tools.ts';
 
 /** Ample for a rank that does not wait to go on and abort. */
 const LAG_MILLISECONDS = 300;
 
-function startRank(line: string, options) {
-  const child = spawn(process.execPath, [BIN, ...line.split(' '), '--mpi'], options);
-  onTestFinished(() => void child.kill('SIGKILL'));
-  return child;
-}
-
 /** A rank with a bad option, whose launcher is the test. */
 function refusingRank() {
-  const child = startRank('run --no-such-option', {
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  const { child, output, done } = launch('run --mpi --no-such-option', {
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     env: { ...process.env, PMI_FD: '3', PMI_RANK: '0', PMI_SIZE: '2' },
   });
-  const heard = { stderr: '', commands: '' };
-  child.stderr.on('data', (data) => (heard.stderr += data));
+  const heard = { commands: '' };
   child.stdio[3].on('data', (data) => (heard.commands += data));
-  return { line: child.stdio[3], heard, ended: new Promise((done) => child.on('close', done)) };
+  return { line: child.stdio[3], heard, output, done };
 }
 
 test('a refusal aborts the job only once the launcher has answered', async () => {
-  const { line, heard, ended } = refusingRank();
-  await until(() => heard.commands && heard.stderr);
+  const { line, heard, output, done } = refusingRank();
+  await until(() => heard.commands && output.stderr);
   await sleep(LAG_MILLISECONDS);
-  expect(heard.stderr).toMatch(/no-such-option/);
+  expect(output.stderr).toMatch(/no-such-option/);
   expect(heard.commands).toBe('cmd=init pmi_version=1 pmi_subversion=1\n');
   line.write('cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n');
-  expect(await ended).toBe(2);
+  expect((await done).code).toBe(2);
   expect(heard.commands).toMatch(/\ncmd=abort exitcode=2\n$/);
 });
 
 test('a launcher that never answers is still told to abort', async () => {
-  const { heard, ended } = refusingRank();
-  expect(await ended).toBe(2);
+  const { heard, done } = refusingRank();
+  expect((await done).code).toBe(2);
   expect(heard.commands).toMatch(/cmd=abort exitcode=2\n$/);
 });
 
@@ -57,9 +50,9 @@ test.skipIf(noMpi)('a killed rank aborts the job only once its message has been 
     return buffer.toString('utf8', 0, bytesRead);
   }
   const endless = 'run -s 256 -r B34/S34 -g 1e12 -q --checkpoint c.pbm --checkpoint-every 3000';
-  const child = startRank(endless, {
+  const { child } = launch(`${endless} --mpi`, {
     cwd: path(),
-    stdio: ['ignore', 'ignore', pipe.fd],
+    stdio: ['pipe', 'pipe', pipe.fd],
     env: { ...process.env, MPICC: 'mpicc.mpich' },
   });
   await until(() => existsSync(path('c.pbm')) || child.exitCode !== null);
